@@ -1,5 +1,6 @@
 package dev.throng.testkit;
 
+
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 
@@ -85,7 +86,7 @@ public final class SimulatedServer implements AutoCloseable {
         var shared = new Shared(new Admission(CLIENTS_MAX, 1, 1), Timeouts.DEFAULT, faults, arena, 0);
         MessageMemory memory = MessageMemory.ofHeap(1);
         var link = new Link(arena, shared.admission().clientsPerThreadMax(), memory, serverLoop::wake);
-        ticks = new TickWorker(tickRate, new AtomicLong()::incrementAndGet, shared);
+        ticks = new TickWorker(tickRate, new AtomicLong()::incrementAndGet, shared, agenda::nowNs);
         WorldSetup setup = Games.worldSetup(game, tickRate, Runnable::run);
         ticks.addWorld(
                 0,

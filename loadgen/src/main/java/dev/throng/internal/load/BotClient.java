@@ -1,5 +1,7 @@
 package dev.throng.internal.load;
 
+import dev.throng.internal.client.Desk;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.throng.client.Bot;
@@ -21,13 +23,13 @@ import java.lang.foreign.MemorySegment;
 final class BotClient extends SecureClient implements Tether {
     private final Bot bot;
     private final double rate;
-    private final WorldSession session = new WorldSession(this);
+    private final WorldSession session;
     private final Message input = new Message();
     private long answeredCount;
 
-    BotClient(int index, LoadPlan plan, Ledger ledger, Payloads payloads, Bot bot, long epochNs) {
+    BotClient(int index, LoadPlan plan, Ledger ledger, Payloads payloads, Bot bot, Desk desk, long epochNs) {
         super(index, plan.clients(), ledger, payloads, epochNs);
-        this.bot = bot;
+        this.bot = bot; session = new WorldSession(this, desk);
         rate = plan.rate();
     }
 

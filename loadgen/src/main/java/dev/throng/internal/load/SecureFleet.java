@@ -1,5 +1,7 @@
 package dev.throng.internal.load;
 
+import dev.throng.internal.client.Desk;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -33,7 +35,8 @@ final class SecureFleet implements Fleet {
     private final Payloads payloads;
     private final DialPlan dialPlan;
     private final Workspace workspace;
-    private final Nap nap = new Nap(true);
+    private final Desk desk = new Desk(true);
+ private final Nap nap = new Nap(true);
     private final long epochNs = System.nanoTime();
 
     /** At random, so that two generators do not replace each other's clients. */
@@ -60,7 +63,7 @@ final class SecureFleet implements Fleet {
         SecureClient client = switch (scenario) {
             case Scenario.Ping ping -> new PingClient(index, plan.clients(), ledger, payloads, ping.channel(), epochNs);
             case Scenario.Bots bots ->
-                new BotClient(index, plan, ledger, payloads, createBot(bots.bots(), index), epochNs);
+                new BotClient(index, plan, ledger, payloads, createBot(bots.bots(), index), desk, epochNs);
         };
         DriverCarrier carrier = DriverCarrier.open(plan, driver, ledger, epochNs);
         var connection = new ClientConnection(

@@ -62,7 +62,7 @@ record Workers(List<IoWorker> io, List<TickWorker> tick) {
         var playerIds = new AtomicLong();
         WorldSetup setup = Games.worldSetup(game, config.tickRate(), Thread::startVirtualThread);
         List<TickWorker> workers = Stream.generate(
-                        () -> new TickWorker(config.tickRate(), playerIds::incrementAndGet, shared))
+                        () -> new TickWorker(config.tickRate(), playerIds::incrementAndGet, shared, () -> System.nanoTime() - shared.epochNs()))
                 .limit(Math.min(config.tickThreadCount(), config.worldCount()))
                 .toList();
         for (int world = 0; world < config.worldCount(); world++) {

@@ -26,9 +26,8 @@ final class Handles {
     private final WorldMirror world;
     private final Catalogue catalogue;
     private final Changes changes;
-    private final Keyframe keyframe = new Keyframe();
-    private final Goal goal = new Goal();
-    private final Fields discarded;
+    private final Desk desk;
+ private final IdTable ids = new IdTable();
     private @Nullable MirroredEntity[] entities = new MirroredEntity[64];
     private long[] newsTicks = new long[64];
 
@@ -36,7 +35,7 @@ final class Handles {
         this.world = world;
         this.changes = changes;
         catalogue = world.catalogue;
-        discarded = new Fields(catalogue.input);
+        desk = world.desk;
     }
 
     void read(BitReader in, long tick) {
@@ -56,6 +55,12 @@ final class Handles {
         }
     }
 
+    @Nullable
+    MirroredEntity find(long id) {
+        int handle = ids.find(id);
+        return handle < 0 ? null : entities[handle];
+    }
+
     void clearAll() {
         for (int handle = 0; handle < entities.length; handle++) {
             clear(handle);
@@ -73,7 +78,7 @@ final class Handles {
         Catalogue.Kind kind = catalogue.kinds.get(kindIndex);
         MirroredEntity known = entities[handle];
         boolean isKnown = known != null && known.kind.index() == kindIndex && (!enters || known.id() == id);
-        if (isNews && !isKnown && (!enters || world.find(id) != null)) {
+        if (isNews && !isKnown && (!enters || ids.find(id) >= 0)) {
             in.fail();
             return;
         }
@@ -89,6 +94,7 @@ final class Handles {
         } else {
             clear(handle);
             entities[handle] = entity;
+ ids.add(id, handle);
             changes.onEntered(entity);
         }
         if (moves && entity.role == WorldWire.AVATAR) {
@@ -106,16 +112,16 @@ final class Handles {
             long tick) {
         boolean moves = enters || in.flag();
         if (moves) {
-            keyframe.read(tick, kind.dimensions(), catalogue.space, in);
+            desk.keyframe.read(tick, kind.dimensions(), catalogue.space, in);
             boolean hasGoal = kind.hasGoals() && in.flag();
             if (hasGoal) {
-                goal.read(tick, kind.dimensions(), catalogue.space, in);
+                desk.goal.read(tick, kind.dimensions(), catalogue.space, in);
             }
             if (entity != null) {
-                entity.onMotion(keyframe, hasGoal ? goal : null);
+                entity.onMotion(desk.keyframe, hasGoal ? desk.goal : null);
             }
         }
-        Fields fields = entity != null ? entity : discarded;
+        Fields fields = entity != null ? entity : desk.discarded;
         if (enters || entity == null) {
             fields.reset(kind.layout());
         }
@@ -131,7 +137,8 @@ final class Handles {
         MirroredEntity entity = entities[handle];
         entities[handle] = null;
         if (entity != null) {
-            changes.onLeft(entity);
+            ids.remove(handle);
+ changes.onLeft(entity);
         }
     }
 }

@@ -23,9 +23,10 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The mirror. A listener hears of a snapshot only once all of it is in, so one that throws leaves nothing half done. */
+/** A client's copy of what it can see. */
 final class WorldMirror implements Mirror, Handles.Changes {
     final Catalogue catalogue;
+ final Desk desk;
     final Calls calls;
     final Inputs inputs;
 
@@ -34,13 +35,10 @@ final class WorldMirror implements Mirror, Handles.Changes {
 
     private final Tether tether;
     private final Handles handles;
-    private final SnapshotHeader header = new SnapshotHeader();
+    
     private final List<MirroredEntity> entities = new ArrayList<>();
     private final List<RemoteEntity> entitiesView = Collections.unmodifiableList(entities);
-    private final Map<Long, MirroredEntity> byId = new HashMap<>();
-    private final List<MirroredEntity> changed = new ArrayList<>();
-    private final List<BiConsumer<WorldListener, RemoteEntity>> changeCalls = new ArrayList<>();
-    private final Set<MirroredEntity> pursuers = new LinkedHashSet<>();
+    private final List<MirroredEntity> pursuers = new ArrayList<>();
     private Timeline timeline;
     private @Nullable MirroredEntity avatar;
     private boolean avatarMoved;
@@ -48,8 +46,7 @@ final class WorldMirror implements Mirror, Handles.Changes {
     private long epoch;
     private boolean ended;
 
-    WorldMirror(Catalogue catalogue, Tether tether) {
-        this.catalogue = catalogue;
+    WorldMirror(Catalogue catalogue, Tether tether, Desk desk) { this.catalogue = catalogue; this.desk = desk;
         this.tether = tether;
         calls = new Calls(tether);
         timeline = new Timeline(tether, catalogue.space.tickRate());
@@ -58,7 +55,8 @@ final class WorldMirror implements Mirror, Handles.Changes {
     }
 
     void onSnapshot(BitReader in, WorldListener listener) {
-        header.read(in);
+        SnapshotHeader header = desk.header;
+ header.read(in);
         if (in.failed() || header.epoch < epoch) {
             return;
         }
@@ -68,8 +66,7 @@ final class WorldMirror implements Mirror, Handles.Changes {
             handles.clearAll();
         }
         if (header.tick > snapshotTick() && !pursuers.isEmpty()) {
-            pursuers.removeIf(
-                    entity -> !entity.equals(find(entity.id())) || !entity.advancePursuit((double) header.tick));
+            advancePursuits((double) header.tick);
         }
         timeline.onSnapshot(header);
         handles.read(in, header.tick);
@@ -79,32 +76,32 @@ final class WorldMirror implements Mirror, Handles.Changes {
             inputs.reconcile(avatar, avatarInput);
         }
         avatarMoved = false;
-        tell(listener);
+        desk.notices.tell(listener);
     }
 
     void onPursuit(MirroredEntity entity) {
-        pursuers.add(entity);
+        if (!pursuers.contains(entity)) { pursuers.add(entity); }
     }
 
     void end(WorldListener listener) {
         ended = true;
         handles.clearAll();
         calls.end();
-        tell(listener);
+        desk.notices.tell(listener);
     }
 
     @Override
     public void onEntered(MirroredEntity entity) {
         entity.listIndex = entities.size();
         entities.add(entity);
-        byId.put(entity.id(), entity);
-        note(entity, WorldListener::onEnter);
+        
+        desk.notices.add(entity, WorldListener::onEnter);
     }
 
     @Override
     public void onUpdated(MirroredEntity entity) {
         avatar = entity.equals(avatar) && entity.role != WorldWire.AVATAR ? null : avatar;
-        note(entity, WorldListener::onUpdate);
+        desk.notices.add(entity, WorldListener::onUpdate);
     }
 
     @Override
@@ -114,9 +111,9 @@ final class WorldMirror implements Mirror, Handles.Changes {
             last.listIndex = entity.listIndex;
             entities.set(last.listIndex, last);
         }
-        byId.remove(entity.id());
+        if (entity.kind.hasGoals()) { pursuers.remove(entity); }
         avatar = entity.equals(avatar) ? null : avatar;
-        note(entity, WorldListener::onLeave);
+        desk.notices.add(entity, WorldListener::onLeave);
     }
 
     /** News of a former avatar can come after that of the present one. */
@@ -145,7 +142,7 @@ final class WorldMirror implements Mirror, Handles.Changes {
 
     @Override
     public @Nullable MirroredEntity find(long id) {
-        return byId.get(id);
+        return handles.find(id);
     }
 
     @Override
@@ -206,28 +203,11 @@ final class WorldMirror implements Mirror, Handles.Changes {
         return calls.start(catalogue.request(type));
     }
 
-    private void note(MirroredEntity entity, BiConsumer<WorldListener, RemoteEntity> call) {
-        changed.add(entity);
-        changeCalls.add(call);
-    }
-
-    /** Every call is made, and then the first exception is thrown. */
-    private void tell(WorldListener listener) {
-        RuntimeException first = null;
-        try {
-            for (int i = 0; i < changed.size(); i++) {
-                try {
-                    changeCalls.get(i).accept(listener, changed.get(i));
-                } catch (RuntimeException thrown) {
-                    first = first == null ? thrown : first;
-                }
+    private void advancePursuits(double tick) {
+        for (int i = pursuers.size() - 1; i >= 0; i--) {
+            if (!pursuers.get(i).advancePursuit(tick)) {
+                pursuers.remove(i);
             }
-        } finally {
-            changed.clear();
-            changeCalls.clear();
-        }
-        if (first != null) {
-            throw first;
         }
     }
 }

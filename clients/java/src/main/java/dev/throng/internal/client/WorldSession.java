@@ -17,12 +17,15 @@ import org.jspecify.annotations.Nullable;
 /** Takes one connection's snapshots and the messages on Throng's own channels, and keeps its mirror. */
 public final class WorldSession {
     private final Tether tether;
-    private final BitReader reader = new BitReader();
+    private final Desk desk;
+ private final BitReader reader;
     private @Nullable WorldMirror mirror;
     private boolean broken;
 
     public WorldSession(Tether tether) {
-        this.tether = tether;
+ this(tether, new Desk(false)); }
+
+ public WorldSession(Tether tether, Desk desk) { this.tether = tether; this.desk = desk; reader = desk.reader;
     }
 
     /** Null until the schema has come. */
@@ -36,7 +39,7 @@ public final class WorldSession {
             return;
         }
         if (kind == WorldWire.SCHEMA && mirror == null) {
-            onSchema(listener);
+            onSchema(message, listener);
         } else if (kind == WorldWire.EVENT && mirror != null) {
             onEvent(mirror.catalogue, listener);
         } else if ((kind == WorldWire.REPLY || kind == WorldWire.FAILURE) && mirror != null) {
@@ -60,19 +63,19 @@ public final class WorldSession {
         }
     }
 
-    private void onSchema(WorldListener listener) {
+    private void onSchema(Message message, WorldListener listener) {
         if (reader.bits(Byte.SIZE) != SchemaCodec.VERSION) {
             abort(new Ending(
                     EndReason.UPDATE_REQUIRED, "the server replicates in a way that this client does not know"));
             return;
         }
-        Catalogue catalogue = SchemaCodec.read(reader);
+        Catalogue catalogue = desk.readSchema(message);
         if (catalogue == null) {
             reader.fail();
             return;
         }
-        mirror = new WorldMirror(catalogue, tether);
-        tether.trySend(WorldWire.ORDERED, Message.of(new byte[] {WorldWire.READY}));
+        mirror = new WorldMirror(catalogue, tether, desk);
+        tether.trySend(WorldWire.ORDERED, WorldWire.start(WorldWire.READY, desk.writer).bits(desk.wantsTimes ? WorldWire.WANTS_TIMES : 0, Byte.SIZE).message());
         listener.onWorld(mirror);
     }
 

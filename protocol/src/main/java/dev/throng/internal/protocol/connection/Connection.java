@@ -101,6 +101,11 @@ public abstract class Connection extends Task {
         return gauges;
     }
 
+    /** When its latest packet arrived. */
+    public final long heardNs() {
+        return heardNs;
+    }
+
     /** Has what was queued sent. Messages that are queued before this share packets. */
     public final void flush() {
         workspace.scheduler().wake(this);

@@ -43,5 +43,6 @@ public enum Fault {
     /** An unreliable message that waited too long for the link. */
     UNRELIABLE_EXPIRED,
     /** An unreliable message for which the receiver had no room. */
-    UNRELIABLE_REFUSED
-}
+    UNRELIABLE_REFUSED,
+ /** An entity that a client was not sent in one tick, because it had too many in view. */
+ VIEW_FULL }

@@ -35,14 +35,19 @@ public final class BitReader {
     }
 
     public long bits(int count) {
-        if (count > Integer.SIZE) {
-            return bits(Integer.SIZE) | bits(count - Integer.SIZE) << Integer.SIZE;
-        }
+        return count <= BitWriter.WORD_BITS_MAX ? take(count) : take(Integer.SIZE) | take(count - Integer.SIZE) << Integer.SIZE;
+    }
+
+    private long peek() {
+        return (long) BitWriter.WORD.get(bytes, position >>> 3) >>> (position & 7);
+    }
+
+    private long take(int count) {
         if (count > limit - position) {
             fail();
             return 0;
         }
-        long word = (long) BitWriter.WORD.get(bytes, position / Byte.SIZE) >>> position % Byte.SIZE;
+        long word = peek();
         position += count;
         return word & ((1L << count) - 1);
     }
@@ -52,6 +57,19 @@ public final class BitReader {
     }
 
     public long golomb(int order) {
+        long word = peek();
+        int length = Long.numberOfTrailingZeros(word);
+        int count = 2 * length + 1 + order;
+        if (count > Math.min(BitWriter.WORD_BITS_MAX, limit - position)) {
+            return longGolomb(order);
+        }
+        position += count;
+        long rest = word >>> length + 1;
+        long mask = (1L << length) - 1;
+        return (mask + (rest & mask)) << order | (rest >>> length & (1L << order) - 1);
+    }
+
+    private long longGolomb(int order) {
         int length = 0;
         while (!flag() && !failed) {
             length++;

@@ -13,7 +13,10 @@ import java.util.Arrays;
 public final class BitWriter {
     static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    private byte[] bytes = new byte[256];
+    /** What fits one word, from any bit of its first byte. */
+ static final int WORD_BITS_MAX = Long.SIZE - Byte.SIZE;
+
+ private byte[] bytes = new byte[256];
     private MemorySegment segment = MemorySegment.ofArray(bytes);
     private final Message view = new Message();
     private int position;
@@ -38,14 +41,18 @@ public final class BitWriter {
     }
 
     public BitWriter bits(long value, int count) {
-        if (count > Integer.SIZE) {
-            return bits(value, Integer.SIZE).bits(value >>> Integer.SIZE, count - Integer.SIZE);
+        if (count > WORD_BITS_MAX) {
+            put(value, Integer.SIZE);
+            return put(value >>> Integer.SIZE, count - Integer.SIZE);
         }
-        int index = position / Byte.SIZE;
-        int shift = position % Byte.SIZE;
+        return put(value, count);
+    }
+
+    private BitWriter put(long value, int count) {
+        int index = position >>> 3;
+        int shift = position & 7;
         if (index + Long.BYTES > bytes.length) {
-            bytes = Arrays.copyOf(bytes, 2 * bytes.length);
-            segment = MemorySegment.ofArray(bytes);
+            grow();
         }
         WORD.set(bytes, index, (bytes[index] & ((1L << shift) - 1)) | (value & ((1L << count) - 1)) << shift);
         position += count;
@@ -62,7 +69,10 @@ public final class BitWriter {
     public BitWriter golomb(long value, int order) {
         long high = (value >>> order) + 1;
         int length = Long.SIZE - 1 - Long.numberOfLeadingZeros(high);
-        return bits(0, length).bits(1, 1).bits(high, length).bits(value, order);
+        if (2 * length + 1 + order > WORD_BITS_MAX) {
+            return bits(0, length).bits(1, 1).bits(high, length).bits(value, order);
+        }
+        return put((((value << length) | (high ^ (1L << length))) << 1 | 1) << length, 2 * length + 1 + order);
     }
 
     public BitWriter signed(long value, int order) {
@@ -85,5 +95,10 @@ public final class BitWriter {
     /** Ids are a slot, a generation and a world, which are each usually small. */
     public BitWriter id(long id) {
         return golomb(id & 0xF_FFFF, 8).golomb(id >>> 20 & 0xFFFF_FFFFL, 4).golomb(id >>> 52, 0);
+    }
+
+    private void grow() {
+        bytes = Arrays.copyOf(bytes, 2 * bytes.length);
+        segment = MemorySegment.ofArray(bytes);
     }
 }

@@ -12,9 +12,10 @@ import java.util.Objects;
  */
 public class Fields implements Draft {
     private static final double TURN = 2 * Math.PI;
+ private static final long[] NO_WORDS = new long[0];
 
     private Layout layout;
-    private long[] words = new long[0];
+    private long[] words = NO_WORDS;
 
     public Fields(Layout layout) {
         this.layout = layout;

@@ -1,8 +1,13 @@
 package dev.throng.internal.protocol.world;
 
+import java.util.stream.Stream;
+import java.util.List;
+
 /** What starts each snapshot packet, so that it decodes by itself. */
 public final class SnapshotHeader {
-    public long world;
+    public static final int TIMES_MAX = 4;
+
+ public long world;
     public long epoch;
     public long tick;
 
@@ -12,12 +17,24 @@ public final class SnapshotHeader {
     /** The player's last input that this reflects, or 0. */
     public long input;
 
+    /** How many inputs are timed, counting back from that one. Only a client that asks is told. */
+    public int timesCount;
+
+    private final List<InputTimes> times = Stream.generate(InputTimes::new).limit(TIMES_MAX).toList();
+
+    public InputTimes times(int inputsBack) {
+        return times.get(inputsBack);
+    }
+
     public void write(BitWriter out) {
         out.golomb(world, 0)
                 .golomb(epoch, 0)
                 .golomb(tick, WorldWire.TICK_ORDER)
                 .golomb(originMs, 6)
-                .golomb(input, 12);
+                .golomb(input, 12).golomb(timesCount, 0);
+        for (int i = 0; i < timesCount; i++) {
+            times(i).write(out);
+        }
     }
 
     public void read(BitReader in) {
@@ -26,5 +43,9 @@ public final class SnapshotHeader {
         tick = in.golomb(WorldWire.TICK_ORDER);
         originMs = in.golomb(6);
         input = in.golomb(12);
+        timesCount = in.below(TIMES_MAX + 1, 0);
+        for (int i = 0; i < timesCount; i++) {
+            times(i).read(in);
+        }
     }
 }

@@ -19,6 +19,9 @@ public final class WorldWire {
     public static final int FAILURE = 5;
     public static final int INPUTS = 6;
 
+    /** A bit of the byte that follows {@link #READY}. */
+    public static final int WANTS_TIMES = 1;
+
     // The first two bits of a snapshot's record. Zeros end it, so that it can be padded.
     public static final int END = 0;
     public static final int UPDATE = 1;

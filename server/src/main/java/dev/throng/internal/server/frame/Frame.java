@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Frame {
     /** An entry's x, y, z and nimbus. */
-    public static final int ENTRY_NUMBERS = 4;
+    private static final int ENTRY_NUMBERS = 4;
 
     final AtomicInteger readerCount = new AtomicInteger();
 
@@ -22,13 +22,12 @@ public final class Frame {
     /** Where each cell's entries start, and after those where the last cell's end. */
     public final int[] cellStarts;
 
-    public long[] entryIds = new long[16];
-    public double[] entryNumbers = new double[16 * ENTRY_NUMBERS];
+    private long[] entryIds = new long[16];
+    private double[] entryNumbers = new double[16 * ENTRY_NUMBERS];
+    private long[] changedTicks = new long[16];
 
-    /** By slot, so that most entities need no look at their state: who was last there, and when what is sent of it changed. */
-    public long[] slotIds = new long[16];
-
-    public long[] changedTicks = new long[16];
+    /** By slot. It is stale for a slot that has since been emptied. */
+    private int[] slotEntries = new int[16];
 
     private int entryCount;
     private final List<EntityState> states = new ArrayList<>();
@@ -43,8 +42,34 @@ public final class Frame {
         return states.get(Ids.slot(id));
     }
 
-    public int slotCount() {
-        return states.size();
+    public int entryCount() {
+        return entryCount;
+    }
+
+    /** Returns -1 if this frame does not list it. */
+    public int entryOf(long id) {
+        int entry = Ids.slot(id) < slotEntries.length ? slotEntries[Ids.slot(id)] : entryCount;
+        return entry < entryCount && entryIds[entry] == id ? entry : -1;
+    }
+
+    public long id(int entry) {
+        return entryIds[entry];
+    }
+
+    public double distanceSquared(int entry, Viewpoint from) {
+        double dx = entryNumbers[entry * ENTRY_NUMBERS] - from.x;
+        double dy = entryNumbers[entry * ENTRY_NUMBERS + 1] - from.y;
+        double dz = entryNumbers[entry * ENTRY_NUMBERS + 2] - from.z;
+        return dx * dx + dy * dy + dz * dz;
+    }
+
+    public double nimbus(int entry) {
+        return entryNumbers[entry * ENTRY_NUMBERS + 3];
+    }
+
+    /** When what others are sent of it last changed, so that most entities need no look at their state. */
+    public long changedTick(int entry) {
+        return changedTicks[entry];
     }
 
     /** Null if the frame is from before the player joined, or after they left. */
@@ -64,18 +89,16 @@ public final class Frame {
         }
         state(live.id).copyFrom(live);
         int slot = Ids.slot(live.id);
-        if (slot >= slotIds.length) {
-            slotIds = Arrays.copyOf(slotIds, 2 * slot);
-            changedTicks = Arrays.copyOf(changedTicks, 2 * slot);
+        if (slot >= slotEntries.length) {
+            slotEntries = Arrays.copyOf(slotEntries, 2 * slot);
         }
-        slotIds[slot] = live.id;
-        changedTicks[slot] = live.kind().isFullState()
-                ? tick
-                : Math.max(Math.max(live.reckoned.tick, live.goalTick), live.ownedFieldsTick);
         if (entryCount == entryIds.length) {
             entryIds = Arrays.copyOf(entryIds, 2 * entryCount);
             entryNumbers = Arrays.copyOf(entryNumbers, 2 * entryCount * ENTRY_NUMBERS);
+            changedTicks = Arrays.copyOf(changedTicks, 2 * entryCount);
         }
+        slotEntries[slot] = entryCount;
+        changedTicks[entryCount] = live.kind().isFullState() ? tick : Math.max(live.reckoned.tick, live.sharedFieldsTick);
         int offset = entryCount * ENTRY_NUMBERS;
         entryNumbers[offset] = live.pose.x;
         entryNumbers[offset + 1] = live.pose.y;

@@ -16,6 +16,8 @@ public class Viewpoint {
     /** The number of their last input that the frame reflects. */
     public long input;
 
+    public final InputLog inputLog = new InputLog();
+
     /** The ids of what they own, which they see from any distance. Only the first so many count. */
     public long[] ownedIds = new long[1];
 
@@ -29,6 +31,7 @@ public class Viewpoint {
         z = live.z;
         focus = live.focus;
         input = live.input;
+ inputLog.copyFrom(live.inputLog);
         ownedCount = live.ownedCount;
         ownedIds = ownedIds.length >= ownedCount ? ownedIds : new long[live.ownedIds.length];
         System.arraycopy(live.ownedIds, 0, ownedIds, 0, ownedCount);

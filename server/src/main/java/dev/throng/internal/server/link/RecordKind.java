@@ -2,7 +2,7 @@ package dev.throng.internal.server.link;
 
 /** The kinds of record on a {@link Link}. */
 final class RecordKind {
-    /** Either way. The argument is the channel. */
+    /** Either way. The argument is the channel, and inbound an {@link Arrival}. */
     static final int MESSAGE = 1;
 
     /** Inbound. The next of the link's guests goes with it. */

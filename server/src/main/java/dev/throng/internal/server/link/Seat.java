@@ -51,9 +51,9 @@ public final class Seat {
         return end.isCrowded() ? CROWDED_SHARE_BYTES : SHARE_BYTES;
     }
 
-    /** Writes a message that fits the ring's {@link IoEnd#messageRoom}. */
-    public void send(Channel channel, Message message) {
-        onWritten(channel, message.length(), end.send(world, player, channel.id(), message));
+    /** Writes a message that fits the ring's {@link IoEnd#messageRoom}. Only a scene heeds the time. */
+    public void send(Channel channel, Message message, long arrivalNs) {
+        onWritten(channel, message.length(), end.send(world, player, Arrival.of(channel.id(), arrivalNs), message));
     }
 
     /** Hands over a message that is too long for the ring, unless too many such are on their way. */

@@ -13,7 +13,7 @@ public final class TickEnd {
     public interface Handler {
         void onJoin(int world, long player, Guest guest);
 
-        void onMessage(long player, int channel, Message message);
+        void onMessage(long player, int arrival, Message message);
 
         void onLeave(long player, EndReason reason);
     }

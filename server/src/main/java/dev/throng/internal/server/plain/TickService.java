@@ -77,7 +77,7 @@ final class TickService implements Service, IoEnd.Handler {
 
     @Override
     public void onStreamBytes(Client client, MemorySegment buffer, long offset, int lengthBytes) {
-        requireNonNull(client.seat).send(Channel.ORDERED, input.wrap(buffer, offset, lengthBytes));
+        requireNonNull(client.seat).send(Channel.ORDERED, input.wrap(buffer, offset, lengthBytes), 0);
     }
 
     @Override
@@ -97,7 +97,7 @@ final class TickService implements Service, IoEnd.Handler {
         } else if (lengthBytes > seat.shareBytes() - seat.unansweredBytes(Channel.UNRELIABLE)) {
             clients.count(Drop.PEER_OVER_SHARE);
         } else {
-            seat.send(Channel.UNRELIABLE, input.wrap(buffer, offset, lengthBytes));
+            seat.send(Channel.UNRELIABLE, input.wrap(buffer, offset, lengthBytes), 0);
         }
     }
 

@@ -1,5 +1,8 @@
 package dev.throng.internal.server.scene;
 
+import dev.throng.internal.protocol.world.Fields;
+import java.util.function.LongSupplier;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.throng.game.Entity;
@@ -35,11 +38,13 @@ public final class HostedScene implements Scene {
 
     private final SceneHost host;
     private final Stage stage;
+ private final LongSupplier clock;
     private final Catalogue catalogue;
     private final Entities entities;
     private final Slots<Observer> observers = new Slots<>();
     private final IdentityHashMap<Player, Observer> byPlayer = new IdentityHashMap<>();
     private final Message schemaMessage;
+ private final Fields spareInput;
     private final BitReader reader = new BitReader();
     private final BitWriter writer = new BitWriter();
     private final Kinematics scratch = new Kinematics();
@@ -52,11 +57,14 @@ public final class HostedScene implements Scene {
     /** The tick that is being made, which is what changes are stamped with. */
     private long tick;
 
-    public HostedScene(SceneHost host, Stage stage) {
+    private long tickStartNs;
+
+ public HostedScene(SceneHost host, Stage stage, LongSupplier clock) { this.clock = clock;
         this.host = host;
         this.stage = stage;
         catalogue = stage.catalogue;
         entities = new Entities(stage);
+ spareInput = new Fields(catalogue.input);
         strides = new double[(int) Math.ceil(stage.views.rewind().toNanos() / 1e9 * catalogue.space.tickRate()) + 1];
         SchemaCodec.write(catalogue, WorldWire.start(WorldWire.SCHEMA, writer));
         schemaMessage = Message.of(writer.message().toByteArray());
@@ -87,13 +95,16 @@ public final class HostedScene implements Scene {
         }
     }
 
-    /** Takes a message from one of Throng's own channels. */
-    public void onMessage(Player player, Message message) {
+    public void startTick() {
+ tickStartNs = clock.getAsLong(); }
+
+/** Takes a message from one of Throng's own channels. */
+ public void onMessage(Player player, Message message, long arrivalNs) {
         Observer observer = observerOf(player);
         boolean fits = message.length() <= Delivery.UNRELIABLE.messageBytesMax();
         int kind = fits ? (int) reader.reset(message).bits(Byte.SIZE) : -1;
         if (kind == WorldWire.INPUTS) {
-            observer.inputs.read(reader);
+            observer.inputs.read(reader, spareInput, arrivalNs, tickStartNs);
         } else if (kind == WorldWire.REQUEST && !catalogue.requests.isEmpty()) {
             onRequest(observer);
         } else {
@@ -282,6 +293,7 @@ public final class HostedScene implements Scene {
         observer.inputs.startTick();
         for (InputBuffer.Input input = observer.inputs.poll(); input != null; input = observer.inputs.poll()) {
             observer.viewTick = input.viewTick;
+ observer.inputLog.onApplied(input.number, input.arrivedNs, input.takenNs, tickStartNs);
             host.onInput(observer.player, input);
         }
     }
@@ -328,10 +340,12 @@ public final class HostedScene implements Scene {
         frame.tick = tick;
         frame.originMs = Math.max(0, Math.round(dueNs / 1e6 - tick * 1e3 / catalogue.space.tickRate()));
         entities.copyTo(frame);
+ long nowNs = clock.getAsLong();
         for (int slot = 0; slot < observers.span(); slot++) {
             Observer observer = observers.get(slot);
             if (observer != null) {
                 observer.follow();
+ observer.inputLog.onPublished(nowNs);
             }
             frame.setViewpoint(slot, observer);
         }

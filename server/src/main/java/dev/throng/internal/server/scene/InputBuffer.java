@@ -26,15 +26,17 @@ final class InputBuffer {
     static final class Input extends Fields {
         long number;
         double viewTick;
+ long arrivedNs;
+ long takenNs;
 
-        Input(Layout layout) {
+ Input(Layout layout) {
             super(layout);
         }
     }
 
     private final Input[] ring = new Input[CAPACITY];
     private final Layout layout;
-    private final Input spare;
+    
     private final int creditMax;
     private final int calmTicks;
     private final int depthMax;
@@ -50,7 +52,7 @@ final class InputBuffer {
 
     InputBuffer(Layout layout, int tickRate) {
         this.layout = layout;
-        spare = new Input(layout);
+        
         creditMax = (int) Math.max(2, CREDIT_SECONDS_MAX * tickRate);
         calmTicks = (int) (CALM_SECONDS * tickRate);
         depthMax = (int) Math.clamp(DEPTH_SECONDS_MAX * tickRate, 2, CAPACITY / 2.0);
@@ -62,7 +64,7 @@ final class InputBuffer {
     }
 
     /** Reads a message of inputs, oldest first. Repeats are skipped, and so is one that a later one has overtaken. */
-    void read(BitReader in) {
+    void read(BitReader in, Fields spare, long arrivedNs, long takenNs) {
         long number = in.golomb(12);
         long viewParts = in.golomb(20);
         for (int count = in.below(WorldWire.INPUTS_PER_MESSAGE_MAX, 0) + 1;
@@ -73,7 +75,11 @@ final class InputBuffer {
             if (number >= 1L << 61) {
                 in.fail();
             } else if (number > newest && !in.failed()) {
-                add(number, (double) viewParts / WorldWire.VIEW_TICK_PARTS);
+                Input input = add(number);
+input.copyFrom(spare);
+input.viewTick = (double) viewParts / WorldWire.VIEW_TICK_PARTS;
+input.arrivedNs = arrivedNs;
+input.takenNs = takenNs;
             }
         }
     }
@@ -100,7 +106,7 @@ final class InputBuffer {
         return remove();
     }
 
-    private void add(long number, double viewTick) {
+    private Input add(long number) {
         if (depth == CAPACITY) {
             remove();
         }
@@ -110,10 +116,9 @@ final class InputBuffer {
         if (ring[index] == null) {
             ring[index] = new Input(layout);
         }
-        ring[index].copyFrom(spare);
         ring[index].number = number;
-        ring[index].viewTick = viewTick;
-        newest = number;
+ newest = number;
+ return ring[index];
     }
 
     private Input remove() {

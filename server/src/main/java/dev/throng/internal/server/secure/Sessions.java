@@ -1,5 +1,7 @@
 package dev.throng.internal.server.secure;
 
+import dev.throng.internal.protocol.wire.Fault;
+
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 
@@ -159,7 +161,7 @@ final class Sessions implements Lobby, IoEnd.Handler {
 
     private Broadcast broadcastOf(Stage stage) {
         return byStage.computeIfAbsent(stage, _ -> {
-            broadcasts.add(new Broadcast(stage, filterFaults));
+            broadcasts.add(new Broadcast(stage, filterFaults, () -> workspace.count(Fault.VIEW_FULL)));
             return broadcasts.getLast();
         });
     }
@@ -194,8 +196,8 @@ final class Sessions implements Lobby, IoEnd.Handler {
         @Override
         public boolean tryTake(Channel channel, MemorySegment buffer, int offset, int lengthBytes) {
             Vantage vantage = WorldWire.isReserved(channel) && viewer == null ? guest.vantage : null;
-            if (vantage != null && lengthBytes == 1 && buffer.get(JAVA_BYTE, offset) == WorldWire.READY) {
-                viewer = new Viewer(connection, vantage);
+            if (vantage != null && lengthBytes == 2 && buffer.get(JAVA_BYTE, offset) == WorldWire.READY) {
+                viewer = new Viewer(connection, vantage, (buffer.get(JAVA_BYTE, offset + 1L) & WorldWire.WANTS_TIMES) != 0);
                 broadcastOf(vantage.stage()).add(viewer);
                 return true;
             }
@@ -208,7 +210,7 @@ final class Sessions implements Lobby, IoEnd.Handler {
             }
             boolean fits = lengthBytes <= taken.end.messageRoom();
             if (fits) {
-                taken.send(channel, input.wrap(buffer, offset, lengthBytes));
+                taken.send(channel, input.wrap(buffer, offset, lengthBytes), connection.heardNs());
             }
             return fits;
         }

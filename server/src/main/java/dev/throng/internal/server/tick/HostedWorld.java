@@ -1,5 +1,7 @@
 package dev.throng.internal.server.tick;
 
+import java.util.function.LongSupplier;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.throng.game.Player;
@@ -53,14 +55,14 @@ final class HostedWorld implements World, SceneHost {
     private long nowNs;
     private int heldBytes;
 
-    HostedWorld(int id, WorldSetup setup, GameFaults faults, Counters<Drop> drops, Timeouts timeouts) {
+    HostedWorld(int id, WorldSetup setup, GameFaults faults, Counters<Drop> drops, Timeouts timeouts, LongSupplier clock) {
         this.id = id;
         tickRate = setup.tickRate();
         owner = Thread.currentThread();
         errands = new Errands(setup.offloader());
         scene = setup.catalogue() == null
                 ? null
-                : new HostedScene(this, new Stage(id, setup.catalogue(), setup.views()));
+                : new HostedScene(this, new Stage(id, setup.catalogue(), setup.views()), clock);
         this.drops = drops;
         joinTimeoutNs = timeouts.join().toNanos();
         game = new GameCalls(setup.games().apply(this), id, faults, drops);
@@ -129,6 +131,7 @@ final class HostedWorld implements World, SceneHost {
     /** Sets the time for the coming joins, messages and step. */
     void advanceTo(long tickNs) {
         nowNs = tickNs;
+ if (scene != null) { scene.startTick(); }
     }
 
     /** Acts on the answers to joins, and runs one tick. */
@@ -155,10 +158,9 @@ final class HostedWorld implements World, SceneHost {
         decide(application);
     }
 
-    void onMessage(HostedPlayer player, Channel channel, Message message) {
-        if (player.state == HostedPlayer.State.PLAYING) {
+    void onMessage(HostedPlayer player, Channel channel, Message message, long arrivalNs) { if (player.state == HostedPlayer.State.PLAYING) {
             if (scene != null && WorldWire.isReserved(channel)) {
-                scene.onMessage(player, message);
+                scene.onMessage(player, message, arrivalNs);
             } else {
                 game.onMessage(player, channel, message);
             }
@@ -227,7 +229,7 @@ final class HostedWorld implements World, SceneHost {
             }
             game.onJoin(player);
             removeKicked();
-            held.forEach(early -> onMessage(player, early.channel(), early.message()));
+            held.forEach(early -> onMessage(player, early.channel(), early.message(), nowNs));
         }
         removeKicked();
     }

@@ -1,5 +1,7 @@
 package dev.throng.internal.server.tick;
 
+import dev.throng.internal.server.link.Arrival;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.throng.internal.server.link.Guest;
@@ -37,9 +39,10 @@ final class Roster implements TickEnd.Handler {
     }
 
     @Override
-    public void onMessage(long handle, int channel, Message message) {
+    public void onMessage(long handle, int arrival, Message message) {
         HostedPlayer player = requireNonNull(players.get(handle));
-        player.world().onMessage(player, player.guest().channel(channel), message);
+        HostedWorld world = player.world();
+world.onMessage(player, player.guest().channel(Arrival.channel(arrival)), message, Arrival.timeNs(arrival, world.timeNs()));
     }
 
     @Override

@@ -33,11 +33,11 @@ public final class TickWorker implements Worker {
 
     private final LongSupplier playerIds;
     private final Shared shared;
+ private final LongSupplier clock;
     private int firstToDrain;
     private volatile boolean stopping;
 
-    public TickWorker(int tickRate, LongSupplier playerIds, Shared shared) {
-        this.tickRate = tickRate;
+    public TickWorker(int tickRate, LongSupplier playerIds, Shared shared, LongSupplier clock) { this.tickRate = tickRate; this.clock = clock;
 
         this.playerIds = playerIds;
         this.shared = shared;
@@ -45,7 +45,7 @@ public final class TickWorker implements Worker {
 
     /** Makes a world and its game. Call it before the thread starts. */
     public void addWorld(int id, WorldSetup setup) {
-        var world = new HostedWorld(id, setup, shared.faults(), drops, shared.timeouts());
+        var world = new HostedWorld(id, setup, shared.faults(), drops, shared.timeouts(), clock);
         worlds.add(world);
         worldsById.put(id, world);
     }

@@ -28,13 +28,13 @@ public final class Broadcast extends Task {
     private final List<Viewer> viewers = new ArrayList<>();
     private int cursor;
     private int leftCount;
-    private long roundTick = Sighting.NEVER;
+    private long roundTick = Sightings.NEVER;
     private int roundsLeft;
     private long nextRoundNs;
 
-    public Broadcast(Stage stage, Consumer<Throwable> faults) {
+    public Broadcast(Stage stage, Consumer<Throwable> faults, Runnable onViewFull) {
         this.stage = stage;
-        interest = new Interest(stage, faults);
+        interest = new Interest(stage, faults, onViewFull);
         composer = new Composer(stage);
         double tickNs = 1e9 / stage.catalogue.space.tickRate();
         long askedNs = stage.views.packing().interval().toNanos();
@@ -86,11 +86,8 @@ public final class Broadcast extends Task {
         if (viewpoint == null || !viewer.connection.takesSnapshots()) {
             return 0;
         }
-        if (viewer.lookedTick != frame.tick) {
-            viewer.lookedTick = frame.tick;
-            interest.update(viewer.sightings, frame, viewpoint);
-        }
-        composer.send(viewer, frame, viewpoint, intervalNs, nowNs);
+        viewer.applyFates();
+        composer.send(viewer, interest.update(viewer.sightings, frame, viewpoint), frame, viewpoint, intervalNs, nowNs);
         return viewer.sightings.span();
     }
 }

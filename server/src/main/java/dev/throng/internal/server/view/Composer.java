@@ -36,6 +36,11 @@ final class Composer {
     /** What is near gains priority so much faster than what is at the edge, which still gains some. */
     private static final double NEARNESS_WEIGHT = 7;
 
+    /** What an entity at the edge gains for each send that it waits. */
+    private static final int PRIORITY_UNIT = 256;
+
+    private static final int HANDLE_BITS = 16;
+
     private final Stage stage;
     private final Views views;
     private final Packing packing;
@@ -49,7 +54,7 @@ final class Composer {
     /** For each group, the index of the packet that is being filled. */
     private final int[] filling = new int[GROUPS];
 
-    /** A priority's bits and then a handle, so that sorting these ranks the sightings. */
+    /** A priority and then a handle, so that sorting these ranks the sightings. */
     private final long[] ranked = new long[WorldWire.HANDLES_MAX];
 
     Composer(Stage stage) {
@@ -60,19 +65,19 @@ final class Composer {
         bodyBits = Math.min(packing.packetBytes() - ENVELOPE_BYTES, BODY_BYTES_MAX) * Byte.SIZE;
     }
 
-    void send(Viewer viewer, Frame frame, Viewpoint viewpoint, long intervalNs, long nowNs) {
-        double earnedBytes =
-                Math.min(views.bytesPerSecond(), viewer.connection.snapshotBytesPerSecond()) * intervalNs / 1e9;
+    void send(Viewer viewer, Shortlist shortlist, Frame frame, Viewpoint viewpoint, long intervalNs, long nowNs) {
+        double linkBytesPerSecond = viewer.connection.snapshotBytesPerSecond();
+        double earnedBytes = Math.min(views.bytesPerSecond(), linkBytesPerSecond) * intervalNs / 1e9;
         viewer.creditBytes = Math.min(viewer.creditBytes, 0) + earnedBytes;
         boolean confirms = viewpoint.input != viewer.sentInput;
-        int dueCount = rank(viewer, frame, viewpoint, confirms);
+        int dueCount = rank(viewer, shortlist, frame, viewpoint, confirms);
         viewer.sendCount++;
         boolean beats = nowNs - viewer.sentNs >= HEARTBEAT_NS && viewer.sightings.span() > 0;
         if (dueCount == 0 && !confirms && !beats) {
             return;
         }
-        int leftCount = viewer.creditBytes > 0 ? fill(viewer, frame, viewpoint, dueCount) : dueCount;
-        if (leftCount > 0 && viewer.connection.snapshotBytesPerSecond() < views.bytesPerSecond()) {
+        int leftCount = viewer.creditBytes > 0 ? fill(viewer, frame, viewpoint, dueCount, nowNs) : dueCount;
+        if (leftCount > 0 && linkBytesPerSecond < views.bytesPerSecond()) {
             viewer.connection.onSnapshotHeldBack();
         }
         if (!packets.isEmpty()) {
@@ -81,40 +86,45 @@ final class Composer {
         }
     }
 
-    private int rank(Viewer viewer, Frame frame, Viewpoint viewpoint, boolean confirms) {
+    private int rank(Viewer viewer, Shortlist shortlist, Frame frame, Viewpoint viewpoint, boolean confirms) {
+        Sightings sightings = viewer.sightings;
         int count = 0;
-        for (int handle = 0; handle < viewer.sightings.span(); handle++) {
-            Sighting sighting = viewer.sightings.get(handle);
-            boolean isAvatar = sighting.role == WorldWire.AVATAR && !sighting.leaving;
-            if (sighting.id != 0
-                    && sighting.sentTick < frame.tick
-                    && ((isAvatar && confirms) || isDue(sighting, frame, viewer.sendCount))) {
-                double nearness = sighting.leaving ? 1 : Math.max(0, 1 - sighting.distance / viewpoint.focus);
-                sighting.priority = isAvatar
-                        ? Float.MAX_VALUE
-                        : sighting.priority + (float) (1 + NEARNESS_WEIGHT * nearness * nearness);
-                ranked[count++] = (long) Float.floatToRawIntBits(sighting.priority) << Integer.SIZE | handle;
+        for (int i = 0; i < shortlist.count(); i++) {
+            int handle = shortlist.handle(i);
+            double distance = shortlist.distance(i);
+            boolean isAvatar = sightings.role(handle) == WorldWire.AVATAR && !sightings.isLeaving(handle);
+            if (sightings.sentTick(handle) < frame.tick
+                    && ((isAvatar && confirms) || isDue(viewer, handle, distance, frame))) {
+                double nearness = distance >= viewpoint.focus ? 0 : 1 - distance / viewpoint.focus;
+                long priority = isAvatar
+                        ? Long.MAX_VALUE >> HANDLE_BITS
+                        : sightings.raisePriority(
+                                handle, (long) (PRIORITY_UNIT * (1 + NEARNESS_WEIGHT * nearness * nearness)));
+                ranked[count++] = priority << HANDLE_BITS | handle;
             }
         }
         Arrays.sort(ranked, 0, count);
         return count;
     }
 
-    private boolean isDue(Sighting sighting, Frame frame, long sendCount) {
-        if (sighting.sentTick == Sighting.NEVER || sighting.leaving) {
-            return sighting.sentTick == Sighting.NEVER;
+    private boolean isDue(Viewer viewer, int handle, double distance, Frame frame) {
+        Sightings sightings = viewer.sightings;
+        long sentTick = sightings.sentTick(handle);
+        if (sentTick == Sightings.NEVER || sightings.isLeaving(handle)) {
+            return sentTick == Sightings.NEVER;
         }
-        if (sighting.role != WorldWire.AVATAR
-                && Math.max(frame.changedTicks[Ids.slot(sighting.id)], sighting.formTick) <= sighting.sentTick) {
+        boolean hasTurn = packing.rotation() == 1
+                || (viewer.sendCount + handle) % packing.rotation() == 0
+                || sightings.role(handle) == WorldWire.AVATAR;
+        if (!hasTurn || frame.tick - sentTick < intervalTicks(distance)) {
             return false;
         }
-        EntityState state = frame.state(sighting.id);
-        if (!state.kind().isFullState()
-                && Math.max(sighting.motionTick(state), sighting.fieldsTick(state)) <= sighting.sentTick) {
-            return false;
+        if (sightings.isOrdinary(handle)) {
+            return true;
         }
-        boolean hasTurn = (sendCount + sighting.handle) % packing.rotation() == 0 || sighting.role == WorldWire.AVATAR;
-        return hasTurn && frame.tick - sighting.sentTick >= intervalTicks(sighting.distance);
+        EntityState state = frame.state(sightings.id(handle));
+        return state.kind().isFullState()
+                || Math.max(sightings.motionTick(handle, state), sightings.fieldsTick(handle, state)) > sentTick;
     }
 
     private int intervalTicks(double distance) {
@@ -127,11 +137,14 @@ final class Composer {
     }
 
     /** Returns how many of the ranked are left for a later send. */
-    private int fill(Viewer viewer, Frame frame, Viewpoint viewpoint, int dueCount) {
+    private int fill(Viewer viewer, Frame frame, Viewpoint viewpoint, int dueCount, long nowNs) {
         header.world = stage.world;
         header.tick = frame.tick;
         header.originMs = frame.originMs;
         header.input = viewpoint.input;
+        if (viewer.wantsTimes) {
+            time(viewpoint, viewpoint.input - Math.max(0, viewer.sentInput), nowNs);
+        }
         Arrays.fill(filling, -1);
         int leftCount = dueCount;
         // Two go whatever the budget, or the avatar could take it all. The debt then delays the next send.
@@ -140,7 +153,7 @@ final class Composer {
                         && (dueCount - leftCount < 2 || viewer.creditBytes > 0)
                         && packets.size() < PACKETS_PER_SEND_MAX;
                 leftCount--) {
-            add(viewer, viewer.sightings.get((int) ranked[leftCount - 1]), frame);
+            add(viewer, (int) ranked[leftCount - 1] & (1 << HANDLE_BITS) - 1, frame);
         }
         if (packets.isEmpty()) {
             open(viewer, 0);
@@ -150,23 +163,29 @@ final class Composer {
         return leftCount;
     }
 
-    private void add(Viewer viewer, Sighting sighting, Frame frame) {
-        int group = packing.batched() ? sighting.packetGroup : 0;
+    private void time(Viewpoint viewpoint, long newCount, long nowNs) {
+        while (header.timesCount < Math.min(newCount, SnapshotHeader.TIMES_MAX)
+                && viewpoint.inputLog.tryRead(viewpoint.input - header.timesCount, nowNs, header.times(header.timesCount))) {
+            header.timesCount++;
+        }
+    }
+
+    private void add(Viewer viewer, int handle, Frame frame) {
+        Sightings sightings = viewer.sightings;
+        int group = packing.batched() ? sightings.packetGroup(handle) : 0;
         int index = filling[group] >= 0 ? filling[group] : open(viewer, group);
         BitWriter body = bodies.get(index);
         int start = body.position();
-        Records.write(sighting, frame, stage.catalogue.space, body);
+        Records.write(sightings, handle, frame, stage.catalogue.space, body);
         if (body.position() + 2 > bodyBits && !packets.get(index).isEmpty()) {
             body.rewind(start);
             filling[group] = -1;
-            add(viewer, sighting, frame);
+            add(viewer, handle, frame);
             return;
         }
         viewer.creditBytes -= (double) (body.position() - start) / Byte.SIZE;
-        packets.get(index).add(sighting.handle);
-        sighting.sentTick = frame.tick;
-        sighting.everSent = true;
-        sighting.priority = 0;
+        packets.get(index).add(handle);
+ sightings.onSent(handle, frame.tick);
     }
 
     private int open(Viewer viewer, int group) {
@@ -177,6 +196,7 @@ final class Composer {
         packets.add(spares.isEmpty() ? new Packet(spares) : spares.removeLast());
         packets.getLast().start(viewer, header.tick);
         header.write(bodies.get(index).rewind(0));
+ header.timesCount = 0;
         viewer.creditBytes -= ENVELOPE_BYTES + bodies.get(index).lengthBytes();
         filling[group] = index;
         return index;

@@ -1,15 +1,14 @@
 package dev.throng.internal.server.view;
 
-import dev.throng.game.Visibility;
-import dev.throng.internal.protocol.world.WorldWire;
-import dev.throng.internal.server.frame.Cells;
-import dev.throng.internal.server.frame.EntityState;
-import dev.throng.internal.server.frame.Frame;
-import dev.throng.internal.server.frame.Ids;
-import dev.throng.internal.server.frame.Stage;
-import dev.throng.internal.server.frame.Viewpoint;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import dev.throng.internal.server.frame.EntityState;
+import dev.throng.internal.server.frame.Viewpoint;
+import dev.throng.internal.server.frame.Frame;
+import dev.throng.internal.server.frame.Stage;
+import java.util.function.Consumer;
+import dev.throng.internal.protocol.world.WorldWire;
+import dev.throng.game.Visibility;
+import dev.throng.internal.server.frame.Cells;
 
 /** Brings a client's sightings up to a frame: by the grid, then by the auras, and then by the game's filter. */
 final class Interest {
@@ -19,141 +18,143 @@ final class Interest {
     private final Stage stage;
     private final @Nullable Visibility filter;
     private final Consumer<Throwable> faults;
+    private final Runnable onViewFull;
+    private final Shortlist shortlist = new Shortlist();
 
-    /** The current client's sightings, by their entity's slot. It is empty between clients. */
-    private @Nullable Sighting[] bySlot = new Sighting[0];
+    /** Above every mark of an earlier update, so that those need no clearing. */
+    private long visit;
 
-    Interest(Stage stage, Consumer<Throwable> faults) {
+    /** By the frame's entry: the visit in which a client last had a handle for it, plus that handle. */
+    private long[] marks = new long[0];
+
+    /** By the frame's entry, what it is to the client. Between clients all are {@link WorldWire#OTHERS}. */
+    private byte[] roles = new byte[0];
+
+    Interest(Stage stage, Consumer<Throwable> faults, Runnable onViewFull) {
         this.stage = stage;
         this.faults = faults;
+        this.onViewFull = onViewFull;
         filter = stage.views.filter();
     }
 
-    void update(Sightings sightings, Frame frame, Viewpoint viewpoint) {
-        if (bySlot.length < frame.slotCount()) {
-            bySlot = new Sighting[2 * frame.slotCount()];
+    /** The result is valid until the next call. */
+    Shortlist update(Sightings sightings, Frame frame, Viewpoint viewpoint) {
+        if (marks.length < frame.entryCount()) {
+            marks = new long[2 * frame.entryCount()];
+            roles = new byte[marks.length];
+        }
+        visit += WorldWire.HANDLES_MAX;
+        shortlist.clear();
+        for (int i = 0; i < viewpoint.ownedCount; i++) {
+            long id = viewpoint.ownedIds[i];
+            roles[frame.entryOf(id)] = (byte) (id == viewpoint.avatarId ? WorldWire.AVATAR : WorldWire.OWNED);
         }
         for (int handle = 0; handle < sightings.span(); handle++) {
-            Sighting sighting = sightings.get(handle);
-            if (sighting.id != 0
-                    && Ids.slot(sighting.id) < frame.slotCount()
-                    && frame.slotIds[Ids.slot(sighting.id)] == sighting.id) {
-                bySlot[Ids.slot(sighting.id)] = sighting;
+            if (sightings.id(handle) != 0) {
+                review(sightings, handle, frame, viewpoint);
             }
-        }
-        if (viewpoint.avatarId != 0) {
-            see(sightings, viewpoint.avatarId, 0, WorldWire.AVATAR, frame.tick);
         }
         for (int i = 0; i < viewpoint.ownedCount; i++) {
-            if (viewpoint.ownedIds[i] != viewpoint.avatarId) {
-                see(sightings, viewpoint.ownedIds[i], 0, WorldWire.OWNED, frame.tick);
+            int entry = frame.entryOf(viewpoint.ownedIds[i]);
+            if (marks[entry] < visit) {
+                admit(sightings, frame, entry, 0);
             }
+            roles[entry] = WorldWire.OTHERS;
         }
         lookAround(sightings, frame, viewpoint);
-        conclude(sightings, frame);
+        for (int i = 0; i < shortlist.count(); i++) {
+            chooseForm(sightings, shortlist.handle(i), frame);
+        }
+        return shortlist;
+    }
+
+    private void review(Sightings sightings, int handle, Frame frame, Viewpoint viewpoint) {
+        int entry = frame.entryOf(sightings.id(handle));
+        if (entry < 0) {
+            lose(sightings, handle, frame);
+            return;
+        }
+        marks[entry] = visit + handle;
+        int role = roles[entry];
+        double squared = role == WorldWire.OTHERS ? frame.distanceSquared(entry, viewpoint) : 0;
+        double reach = (viewpoint.focus + frame.nimbus(entry)) * (sightings.isLeaving(handle) ? 1 : HYSTERESIS);
+        if (role == WorldWire.OTHERS && (squared > reach * reach || !passesFilter(frame, viewpoint, entry))) {
+            lose(sightings, handle, frame);
+        } else if (role == WorldWire.OTHERS && sightings.isOrdinary(handle)) {
+            shortlist.addIfLater(handle, squared, frame.changedTick(entry), sightings.sentTick(handle));
+        } else {
+            sightings.keep(handle, role, frame.tick);
+            shortlist.add(handle, squared);
+        }
+    }
+
+    private void lose(Sightings sightings, int handle, Frame frame) {
+        if (sightings.lose(handle, frame.tick)) {
+            shortlist.add(handle, 0);
+        }
     }
 
     /** The cells of one row lie side by side in the frame. */
     private void lookAround(Sightings sightings, Frame frame, Viewpoint viewpoint) {
         Cells cells = stage.cells;
-        double reach = (viewpoint.focus + stage.nimbusMax) * HYSTERESIS;
+        double reach = viewpoint.focus + stage.nimbusMax;
         int firstColumn = cells.lineOf(viewpoint.x - reach);
         int endColumn = cells.lineOf(viewpoint.x + reach) + 1;
         int lastRow = cells.lineOf(viewpoint.y + reach);
         for (int row = cells.lineOf(viewpoint.y - reach); row <= lastRow; row++) {
             int end = frame.cellStarts[row * cells.perSide() + endColumn];
             for (int entry = frame.cellStarts[row * cells.perSide() + firstColumn]; entry < end; entry++) {
-                consider(sightings, frame, viewpoint, entry);
+                double squared = frame.distanceSquared(entry, viewpoint);
+                double aura = viewpoint.focus + frame.nimbus(entry);
+                // In range, and with no handle yet. Either is a toss-up and both together are rare, so one branch asks.
+                if ((Double.doubleToRawLongBits(aura * aura - squared) | visit - 1 - marks[entry]) >= 0
+                        && passesFilter(frame, viewpoint, entry)) {
+                    admit(sightings, frame, entry, squared);
+                }
             }
         }
     }
 
-    private void consider(Sightings sightings, Frame frame, Viewpoint viewpoint, int entry) {
-        int offset = entry * Frame.ENTRY_NUMBERS;
-        double dx = frame.entryNumbers[offset] - viewpoint.x;
-        double dy = frame.entryNumbers[offset + 1] - viewpoint.y;
-        double dz = frame.entryNumbers[offset + 2] - viewpoint.z;
-        double squared = dx * dx + dy * dy + dz * dz;
-        double aura = viewpoint.focus + frame.entryNumbers[offset + 3];
-        if (squared > aura * aura * HYSTERESIS * HYSTERESIS) {
-            return;
-        }
-        long id = frame.entryIds[entry];
-        Sighting known = bySlot[Ids.slot(id)];
-        boolean inView = known != null && !known.leaving;
-        boolean isOwn = known != null && inView && known.seenTick == frame.tick;
-        if (!isOwn && (inView || squared <= aura * aura) && passesFilter(frame, viewpoint, id)) {
-            see(sightings, id, Math.sqrt(squared), WorldWire.OTHERS, frame.tick);
-        }
-    }
-
-    private boolean passesFilter(Frame frame, Viewpoint viewpoint, long id) {
+    private boolean passesFilter(Frame frame, Viewpoint viewpoint, int entry) {
         try {
             return filter == null
                     || filter.sees(
                             viewpoint.playerId,
                             viewpoint.avatarId == 0 ? null : frame.state(viewpoint.avatarId),
-                            frame.state(id));
+                            frame.state(frame.id(entry)));
         } catch (Throwable thrown) {
             faults.accept(thrown);
             return false;
         }
     }
 
-    private void see(Sightings sightings, long id, double distance, int role, long tick) {
-        Sighting sighting = bySlot[Ids.slot(id)];
-        sighting = sighting != null ? sighting : sightings.tryAdd(id, role != WorldWire.OTHERS);
-        if (sighting == null) {
-            return;
-        }
-        if (sighting.leaving || sighting.role != role) {
-            sighting.restart(tick, false);
-        }
-        bySlot[Ids.slot(id)] = sighting;
-        sighting.role = role;
-        sighting.seenTick = tick;
-        sighting.distance = distance;
-    }
-
-    private void conclude(Sightings sightings, Frame frame) {
-        for (int handle = 0; handle < sightings.span(); handle++) {
-            Sighting sighting = sightings.get(handle);
-            if (sighting.id != 0
-                    && sighting.seenTick == frame.tick
-                    && (sighting.hasGoals || sighting.sinceTick == frame.tick)) {
-                chooseForm(sighting, frame);
-            }
-        }
-        for (int handle = 0; handle < sightings.span(); handle++) {
-            Sighting sighting = sightings.get(handle);
-            if (sighting.id == 0) {
-                continue;
-            }
-            bySlot[Ids.slot(sighting.id)] = null;
-            if (sighting.seenTick != frame.tick && !sighting.everSent) {
-                sightings.free(sighting);
-            } else if (sighting.seenTick != frame.tick && !sighting.leaving) {
-                sighting.restart(frame.tick, true);
-            }
+    private void admit(Sightings sightings, Frame frame, int entry, double squared) {
+        long id = frame.id(entry);
+        int handle = sightings.tryAdd(id, frame.state(id).kind(), roles[entry], frame.tick);
+        if (handle < 0) {
+            onViewFull.run();
+        } else {
+            marks[entry] = visit + handle;
+            shortlist.add(handle, squared);
         }
     }
 
     /** A client is told of a pursuit only if it has the target. Else that would give away where the target is. */
-    private void chooseForm(Sighting sighting, Frame frame) {
-        EntityState state = frame.state(sighting.id);
-        sighting.hasGoals = state.kind().hasGoals();
-        sighting.packetGroup = state.kind().type().packetGroup();
-        boolean byGoal = state.goalIsSent;
-        if (byGoal && state.goal.targetId != 0) {
-            Sighting target = bySlot[Ids.slot(state.goal.targetId)];
-            byGoal = target != null
-                    && target.id == state.goal.targetId
-                    && target.seenTick == frame.tick
-                    && target.ackedTick != Sighting.NEVER;
+    private void chooseForm(Sightings sightings, int handle, Frame frame) {
+        if (!sightings.hasGoals(handle) || sightings.isLeaving(handle) || sightings.sentTick(handle) == frame.tick) {
+            return;
         }
-        if (byGoal != sighting.byGoal) {
-            sighting.byGoal = byGoal;
-            sighting.formTick = frame.tick;
+        EntityState state = frame.state(sightings.id(handle));
+        boolean byGoal = state.goalIsSent && (state.goal.targetId == 0 || has(sightings, frame, state.goal.targetId));
+        sightings.setForm(handle, byGoal, frame.tick);
+    }
+
+    private boolean has(Sightings sightings, Frame frame, long id) {
+        int entry = frame.entryOf(id);
+        if (entry < 0 || marks[entry] < visit) {
+            return false;
         }
+        int handle = (int) (marks[entry] - visit);
+        return sightings.id(handle) == id && !sightings.isLeaving(handle) && sightings.ackedTick(handle) != Sightings.NEVER;
     }
 }

@@ -10,11 +10,14 @@ import org.jspecify.annotations.Nullable;
 /** One snapshot packet: its bits while it is filled, and then the handles in it until its fate is known. */
 final class Packet implements Receipt {
     private final ArrayDeque<Packet> spares;
-    private short[] handles = new short[64];
+    private short[] handles = new short[24];
     private int count;
     private long tick;
     private long input;
-    private @Nullable Viewer viewer;
+    private boolean arrived;
+ private @Nullable Viewer viewer;
+
+ @Nullable Packet next;
 
     Packet(ArrayDeque<Packet> spares) {
         this.spares = spares;
@@ -44,8 +47,13 @@ final class Packet implements Receipt {
     }
 
     @Override
-    public void settle(boolean arrived) {
-        Viewer owner = requireNonNull(viewer);
+    public void settle(boolean hasArrived) {
+        arrived = hasArrived;
+        requireNonNull(viewer).onSettled(this);
+    }
+
+    /** After this the packet is spare. */
+    void applyFate(Viewer owner) {
         for (int i = 0; i < count; i++) {
             owner.sightings.onFate(handles[i], tick, arrived);
         }
@@ -53,6 +61,7 @@ final class Packet implements Receipt {
             owner.sentInput = -1;
         }
         viewer = null;
+ next = null;
         spares.add(this);
     }
 }

@@ -11,27 +11,28 @@ import dev.throng.internal.server.frame.Frame;
 final class Records {
     private Records() {}
 
-    static void write(Sighting sighting, Frame frame, Space space, BitWriter out) {
-        if (sighting.leaving) {
-            out.bits(WorldWire.LEAVE, 2).golomb(sighting.handle, WorldWire.HANDLE_ORDER);
+    static void write(Sightings sightings, int handle, Frame frame, Space space, BitWriter out) {
+        if (sightings.isLeaving(handle)) {
+            out.bits(WorldWire.LEAVE, 2).golomb(handle, WorldWire.HANDLE_ORDER);
             return;
         }
-        EntityState state = frame.state(sighting.id);
+        EntityState state = frame.state(sightings.id(handle));
+        int role = sightings.role(handle);
         Catalogue.Kind kind = state.kind();
-        boolean enters = sighting.ackedTick == Sighting.NEVER || kind.isFullState();
-        long baseTick = enters ? Sighting.NEVER : sighting.ackedTick;
-        out.bits(enters ? WorldWire.ENTER : WorldWire.UPDATE, 2).golomb(sighting.handle, WorldWire.HANDLE_ORDER);
+        boolean enters = sightings.ackedTick(handle) == Sightings.NEVER || kind.isFullState();
+        long baseTick = enters ? Sightings.NEVER : sightings.ackedTick(handle);
+        out.bits(enters ? WorldWire.ENTER : WorldWire.UPDATE, 2).golomb(handle, WorldWire.HANDLE_ORDER);
         if (enters) {
-            out.golomb(kind.index(), 1).id(state.id).bits(sighting.role, 2);
+            out.golomb(kind.index(), 1).id(state.id).bits(role, 2);
         } else {
             // Its type says how long the record is, so a client that no longer has the entity can step over it.
-            out.golomb(kind.index(), 0).flag(sighting.role != WorldWire.OTHERS);
+            out.golomb(kind.index(), 0).flag(role != WorldWire.OTHERS);
         }
-        if (enters || out.flag(sighting.role == WorldWire.AVATAR || sighting.motionTick(state) > baseTick)) {
-            writeMotion(sighting, state, frame.tick, space, out);
+        if (enters || out.flag(role == WorldWire.AVATAR || sightings.motionTick(handle, state) > baseTick)) {
+            writeMotion(role, sightings.goesByGoal(handle), state, frame.tick, space, out);
         }
-        if (out.flag(kind.isFullState() || sighting.fieldsTick(state) > baseTick)) {
-            for (int index = 0; index < kind.visibleCount(sighting.role != WorldWire.OTHERS); index++) {
+        if (out.flag(kind.isFullState() || sightings.fieldsTick(handle, state) > baseTick)) {
+            for (int index = 0; index < kind.visibleCount(role != WorldWire.OTHERS); index++) {
                 if (out.flag(kind.isFullState() || state.fieldTicks[index] > baseTick)) {
                     state.write(index, out);
                 }
@@ -39,11 +40,11 @@ final class Records {
         }
     }
 
-    private static void writeMotion(Sighting sighting, EntityState state, long tick, Space space, BitWriter out) {
+    private static void writeMotion(int role, boolean byGoal, EntityState state, long tick, Space space, BitWriter out) {
         Catalogue.Kind kind = state.kind();
-        boolean exact = sighting.byGoal || kind.isFullState() || sighting.role == WorldWire.AVATAR;
+        boolean exact = byGoal || kind.isFullState() || role == WorldWire.AVATAR;
         (exact ? state.exact : state.reckoned).write(tick, kind.dimensions(), space, out);
-        if (kind.hasGoals() && out.flag(sighting.byGoal)) {
+        if (kind.hasGoals() && out.flag(byGoal)) {
             state.goal.write(tick, kind.dimensions(), space, out);
         }
     }

@@ -1,64 +1,196 @@
 package dev.throng.internal.server.view;
 
+import dev.throng.internal.protocol.world.Catalogue;
+import dev.throng.internal.server.frame.EntityState;
+import java.util.Arrays;
 import dev.throng.internal.protocol.world.WorldWire;
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** One client's handles. A handle is used again only once the client has acked that its entity left. */
+/**
+ * What one client has been told of each entity, by handle. Ticks stand in for a copy of the state that it has. A handle is
+ * used again only once the client has acked that its entity left.
+ *
+ * <p>With many clients none of this stays in the cache from one tick to the next. So it lies in two arrays: the little
+ * that every tick reads of every handle, and the rest.
+ */
 final class Sightings {
+    static final long NEVER = EntityState.NEVER;
+
     /** Kept for what the player owns, however much else is in range. */
     private static final int OWN_HANDLES = 256;
 
-    private final List<Sighting> byHandle = new ArrayList<>();
-    private final BitSet taken = new BitSet();
+    private static final int ID = 0;
+    private static final int SENT_AND_FLAGS = 1;
+    private static final int HOT_WORDS = 2;
+
+    private static final int ROLE_MASK = 3;
+    private static final int LEAVING = 4;
+    private static final int EVER_SENT = 8;
+    private static final int HAS_GOALS = 16;
+    private static final int BY_GOAL = 32;
+    private static final int GROUP_SHIFT = 6;
+ private static final int FLAG_BITS = 9;
+
+    /** When it last entered, left or changed its role. News of an older packet is about something else. */
+    private static final int SINCE = 0;
+
+    private static final int ACKED = 1;
+
+    /** When its motion last began or ceased to go as a goal. */
+    private static final int FORM = 2;
+
+    private static final int PRIORITY = 3;
+    private static final int COLD_WORDS = 4;
+
+    private long[] hot = new long[0];
+    private long[] cold = new long[0];
+    private int span;
+
+    /** None below this is free. */
+    private int firstFree;
 
     /** Some of those below this are free. */
     int span() {
-        return byHandle.size();
+        return span;
     }
 
-    Sighting get(int handle) {
-        return byHandle.get(handle);
+    /** Zero while the handle is free. */
+    long id(int handle) {
+        return hot[handle * HOT_WORDS + ID];
     }
 
-    /** The lowest free handle, since those take the fewest bits. Null if the view is full. */
-    @Nullable
-    Sighting tryAdd(long id, boolean isOwn) {
-        int handle = taken.nextClearBit(0);
-        if (handle >= WorldWire.HANDLES_MAX - (isOwn ? 0 : OWN_HANDLES)) {
-            return null;
+    int role(int handle) {
+        return flags(handle) & ROLE_MASK;
+    }
+
+    boolean isLeaving(int handle) {
+        return (flags(handle) & LEAVING) != 0;
+    }
+
+    boolean hasGoals(int handle) {
+        return (flags(handle) & HAS_GOALS) != 0;
+    }
+
+    /** Whether it is another's, is in view, and has no goals. */
+    boolean isOrdinary(int handle) {
+        return (flags(handle) & (ROLE_MASK | LEAVING | HAS_GOALS)) == 0;
+    }
+
+    boolean goesByGoal(int handle) {
+        return (flags(handle) & BY_GOAL) != 0;
+    }
+
+    int packetGroup(int handle) {
+ return flags(handle) >> GROUP_SHIFT;
+}
+
+long sentTick(int handle) {
+        return hot[handle * HOT_WORDS + SENT_AND_FLAGS] >> FLAG_BITS;
+    }
+
+    long ackedTick(int handle) {
+        return cold[handle * COLD_WORDS + ACKED];
+    }
+
+    /** When the motion that this client is to have last changed. */
+    long motionTick(int handle, EntityState state) {
+        long tick = goesByGoal(handle)
+                ? state.goalTick
+                : role(handle) == WorldWire.AVATAR ? Math.max(state.movedTick, state.reckoned.tick) : state.reckoned.tick;
+        return hasGoals(handle) ? Math.max(tick, cold[handle * COLD_WORDS + FORM]) : tick;
+    }
+
+    long fieldsTick(int handle, EntityState state) {
+        return role(handle) == WorldWire.OTHERS ? state.sharedFieldsTick : state.ownedFieldsTick;
+    }
+
+    /** Takes the lowest free handle, since those need the fewest bits. Returns -1 if the view is full. */
+    int tryAdd(long id, Catalogue.Kind kind, int role, long tick) {
+        while (firstFree < span && id(firstFree) != 0) {
+            firstFree++;
         }
-        if (handle == byHandle.size()) {
-            byHandle.add(new Sighting(handle));
+        int handle = firstFree;
+        if (handle >= WorldWire.HANDLES_MAX - (role == WorldWire.OTHERS ? OWN_HANDLES : 0)) {
+            return -1;
         }
-        taken.set(handle);
-        Sighting sighting = byHandle.get(handle);
-        sighting.id = id;
-        sighting.everSent = false;
-        sighting.leaving = true;
-        sighting.priority = 0;
-        return sighting;
+        if (handle * HOT_WORDS == hot.length) {
+            int count = handle + handle / 2 + 16;
+            hot = Arrays.copyOf(hot, count * HOT_WORDS);
+            cold = Arrays.copyOf(cold, count * COLD_WORDS);
+        }
+        span = Math.max(span, handle + 1);
+        hot[handle * HOT_WORDS + ID] = id;
+        cold[handle * COLD_WORDS + FORM] = NEVER;
+        cold[handle * COLD_WORDS + PRIORITY] = 0;
+        restart(handle, role | (kind.hasGoals() ? HAS_GOALS : 0) | kind.type().packetGroup() << GROUP_SHIFT, tick);
+        return handle;
     }
 
-    void free(Sighting sighting) {
-        sighting.id = 0;
-        taken.clear(sighting.handle);
+    /** It is in view, in this role. If it was not, the client is told of it afresh. */
+    void keep(int handle, int role, long tick) {
+        if ((flags(handle) & (LEAVING | ROLE_MASK)) != role) {
+            restart(handle, (flags(handle) & ~(LEAVING | ROLE_MASK)) | role, tick);
+        }
+    }
+
+    /** It is out of view. Returns false if the client need not be told, and then the handle is free. */
+    boolean lose(int handle, long tick) {
+        if ((flags(handle) & EVER_SENT) == 0) {
+            free(handle);
+            return false;
+        }
+        if (!isLeaving(handle)) {
+            restart(handle, flags(handle) | LEAVING, tick);
+        }
+        return true;
+    }
+
+    void setForm(int handle, boolean byGoal, long tick) {
+        if (byGoal != goesByGoal(handle)) {
+            set(handle, sentTick(handle), flags(handle) ^ BY_GOAL);
+            cold[handle * COLD_WORDS + FORM] = tick;
+        }
+    }
+
+    /** Returns what it has gained since it was last sent. */
+    long raisePriority(int handle, long gain) {
+        return cold[handle * COLD_WORDS + PRIORITY] += gain;
+    }
+
+    void onSent(int handle, long tick) {
+        set(handle, tick, flags(handle) | EVER_SENT);
+        cold[handle * COLD_WORDS + PRIORITY] = 0;
     }
 
     /** What a lost packet held is sent again as it is by then, unless a later packet has already done that. */
     void onFate(int handle, long tick, boolean arrived) {
-        Sighting sighting = byHandle.get(handle);
-        if (sighting.id == 0 || tick < sighting.sinceTick) {
+        if (id(handle) == 0 || tick < cold[handle * COLD_WORDS + SINCE]) {
             return;
         }
-        if (arrived && sighting.leaving) {
-            free(sighting);
+        if (arrived && isLeaving(handle)) {
+            free(handle);
         } else if (arrived) {
-            sighting.ackedTick = Math.max(sighting.ackedTick, tick);
-        } else if (tick == sighting.sentTick) {
-            sighting.sentTick = sighting.ackedTick;
+            cold[handle * COLD_WORDS + ACKED] = Math.max(ackedTick(handle), tick);
+        } else if (tick == sentTick(handle)) {
+            set(handle, ackedTick(handle), flags(handle));
         }
+    }
+
+    private void restart(int handle, int flags, long tick) {
+        set(handle, NEVER, flags);
+        cold[handle * COLD_WORDS + SINCE] = tick;
+        cold[handle * COLD_WORDS + ACKED] = NEVER;
+    }
+
+    private void free(int handle) {
+        hot[handle * HOT_WORDS + ID] = 0;
+        firstFree = Math.min(firstFree, handle);
+    }
+
+    private int flags(int handle) {
+        return (int) hot[handle * HOT_WORDS + SENT_AND_FLAGS] & (1 << FLAG_BITS) - 1;
+    }
+
+    private void set(int handle, long sentTick, int flags) {
+        hot[handle * HOT_WORDS + SENT_AND_FLAGS] = sentTick << FLAG_BITS | flags;
     }
 }

@@ -1,5 +1,7 @@
 package dev.throng.internal.server.view;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.throng.internal.protocol.server.ServerConnection;
 import dev.throng.internal.server.frame.Vantage;
 
@@ -8,7 +10,8 @@ public final class Viewer {
     final ServerConnection connection;
     final Vantage vantage;
     final Sightings sightings = new Sightings();
-    long lookedTick = Sighting.NEVER;
+    final boolean wantsTimes;
+
     /** Negative until the client has had a snapshot, so that even an empty world sends one. */
     long sentInput = -1;
 
@@ -20,8 +23,33 @@ public final class Viewer {
 
     int listIndex;
 
-    public Viewer(ServerConnection connection, Vantage vantage) {
+    /** The packets whose fates are known and not yet applied, oldest first. */
+    private @Nullable Packet firstSettled;
+
+    private @Nullable Packet lastSettled;
+
+    public Viewer(ServerConnection connection, Vantage vantage, boolean wantsTimes) {
+    this.wantsTimes = wantsTimes;
         this.connection = connection;
         this.vantage = vantage;
+    }
+
+    /** Nothing needs a fate before the next send, which brings the sightings into the cache anyway. */
+    void onSettled(Packet packet) {
+        if (lastSettled == null) {
+            firstSettled = packet;
+        } else {
+            lastSettled.next = packet;
+        }
+        lastSettled = packet;
+    }
+
+    void applyFates() {
+        while (firstSettled != null) {
+            Packet packet = firstSettled;
+            firstSettled = packet.next;
+            packet.applyFate(this);
+        }
+        lastSettled = null;
     }
 }

@@ -37,7 +37,7 @@ class HostedWorldTest {
             new WorldSetup(20, _ -> new Gate(), null, new Views(1), Runnable::run),
             new GameFaults(),
             drops,
-            Timeouts.DEFAULT);
+            Timeouts.DEFAULT, () -> 0);
     private final Roster roster = new Roster(
             new Link(arena, 100, MessageMemory.ofHeap(1), () -> {}), _ -> world, new AtomicLong()::incrementAndGet);
 

@@ -1,0 +1,54 @@
+package dev.throng.internal.client;
+
+import dev.throng.internal.protocol.world.BitReader;
+import dev.throng.internal.protocol.world.Fields;
+import dev.throng.internal.protocol.world.Catalogue;
+import dev.throng.internal.protocol.world.Goal;
+import dev.throng.internal.protocol.world.Keyframe;
+import org.jspecify.annotations.Nullable;
+import dev.throng.internal.protocol.world.SnapshotHeader;
+import dev.throng.internal.protocol.world.BitWriter;
+import dev.throng.internal.protocol.world.SchemaCodec;
+import java.util.Arrays;
+import dev.throng.net.Message;
+import dev.throng.internal.protocol.world.Layout;
+import java.util.List;
+
+/**
+ * What the sessions on one thread can share: their schema, and all that is used only within one call. With thousands of
+ * bots it then stays in the cache.
+ */
+public final class Desk {
+    final BitReader reader = new BitReader();
+    final BitWriter writer = new BitWriter();
+    final SnapshotHeader header = new SnapshotHeader();
+    final Keyframe keyframe = new Keyframe();
+    final Goal goal = new Goal();
+    final Fields discarded = new Fields(new Layout("nothing", List.of()));
+    final Notices notices = new Notices();
+    final boolean wantsTimes;
+
+    private byte[] schemaBytes = new byte[0];
+    private @Nullable Catalogue catalogue;
+
+    /** With {@code wantsTimes}, servers are asked to say where each input's time went. */
+    public Desk(boolean wantsTimes) {
+        this.wantsTimes = wantsTimes;
+    }
+
+    /** Of the latest snapshot that any of the sessions took. */
+    public SnapshotHeader header() {
+        return header;
+    }
+
+    /** Reads the rest of the message that the reader is in. Returns null if that is no schema. */
+    @Nullable
+    Catalogue readSchema(Message message) {
+        byte[] bytes = message.toByteArray();
+        if (catalogue == null || !Arrays.equals(bytes, schemaBytes)) {
+            catalogue = SchemaCodec.read(reader);
+            schemaBytes = bytes;
+        }
+        return catalogue;
+    }
+}

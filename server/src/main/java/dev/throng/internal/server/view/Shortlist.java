@@ -1,0 +1,37 @@
+package dev.throng.internal.server.view;
+
+import dev.throng.internal.protocol.world.WorldWire;
+
+/** The handles of one client that may have news, each with its distance squared. */
+final class Shortlist {
+    private final int[] handles = new int[WorldWire.HANDLES_MAX + 1];
+    private final double[] squares = new double[WorldWire.HANDLES_MAX + 1];
+    private int count;
+
+    void clear() {
+        count = 0;
+    }
+
+    void add(int handle, double squared) {
+        addIfLater(handle, squared, 1, 0);
+    }
+
+    /** With no branch, which would often be guessed wrong. */
+    void addIfLater(int handle, double squared, long changedTick, long sentTick) {
+        handles[count] = handle;
+        squares[count] = squared;
+        count += (int) (sentTick - changedTick >>> 63);
+    }
+
+    int count() {
+        return count;
+    }
+
+    int handle(int index) {
+        return handles[index];
+    }
+
+    double distance(int index) {
+        return Math.sqrt(squares[index]);
+    }
+}
