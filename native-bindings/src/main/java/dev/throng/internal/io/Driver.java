@@ -1,5 +1,8 @@
 package dev.throng.internal.io;
 
+import org.jspecify.annotations.Nullable;
+import java.net.InetAddress;
+
 import java.io.IOException;
 import java.net.InetSocketAddress;
 
@@ -8,9 +11,14 @@ public interface Driver {
     /**
      * Starts to dial a TCP peer. The handler hears {@code onConnected} or {@code onClosed}.
      *
+     * @param source one of this machine's addresses, or null for the OS to choose
      * @throws IOException if no socket could be opened
      */
-    TcpSocket connect(InetSocketAddress remote) throws IOException;
+    TcpSocket connect(InetSocketAddress remote, @Nullable InetAddress source) throws IOException;
+
+    default TcpSocket connect(InetSocketAddress remote) throws IOException {
+        return connect(remote, null);
+    }
 
     /**
      * Takes over a connection that any driver of the same group accepted.
@@ -24,7 +32,11 @@ public interface Driver {
      *
      * @throws IOException if no socket could be opened
      */
-    UdpSocket dial(InetSocketAddress remote) throws IOException;
+    UdpSocket dial(InetSocketAddress remote, @Nullable InetAddress source) throws IOException;
+
+    default UdpSocket dial(InetSocketAddress remote) throws IOException {
+        return dial(remote, null);
+    }
 
     /**
      * Acts on what was asked of its sockets, waits until the OS reports something or the time is up, and passes that

@@ -20,6 +20,19 @@ public interface UdpSocket {
      */
     void send(@Nullable Route route, MemorySegment buffer, long offset, int lengthBytes);
 
+    /**
+     * From now on polls leave this socket alone, and its datagrams wait for {@link #read}. That spares the sender a
+     * wake-up, and suits an owner who comes by regularly anyway.
+     *
+     * @return false, and nothing changes, where the kernel would not keep their times of arrival
+     */
+    default boolean tryReadOnDemand() {
+        return false;
+    }
+
+    /** Passes what has arrived to the handler. Call it only after {@link #tryReadOnDemand}, and never from a handler. */
+    default void read() {}
+
     /** Closes a dialled socket. Those of a binding close only with their group, as closing one would move peers. */
     void close();
 }

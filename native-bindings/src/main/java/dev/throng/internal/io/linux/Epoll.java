@@ -69,10 +69,13 @@ final class Epoll implements AutoCloseable {
         }
     }
 
+    void remove(int socketFd) {
+        control(EPOLL_CTL_DEL, socketFd, 0, 0);
+    }
+
     /** A child process between fork and exec shares the descriptor, and a close alone would leave it registered. */
     void removeAndClose(int socketFd) {
-        control(EPOLL_CTL_DEL, socketFd, 0, 0);
-        libc.close(socketFd);
+        remove(socketFd); libc.close(socketFd);
     }
 
     /** Returns the number of events. A negative token is not a socket's. */

@@ -1,5 +1,8 @@
 package dev.throng.internal.io.linux;
 
+import org.jspecify.annotations.Nullable;
+import java.net.InetAddress;
+
 import static dev.throng.internal.io.linux.LinuxAbi.EINPROGRESS;
 import static dev.throng.internal.io.linux.LinuxAbi.EPOLLIN;
 import static dev.throng.internal.io.linux.LinuxAbi.EPOLLOUT;
@@ -39,13 +42,14 @@ final class EpollDriver extends BaseDriver {
     }
 
     @Override
-    public TcpSocket connect(InetSocketAddress remote) throws IOException {
+    public TcpSocket connect(InetSocketAddress remote, @Nullable InetAddress source) throws IOException {
         requireRoom();
         Address address = Address.of(remote);
         int fd;
         try (var rollback = new Rollback()) {
             fd = sockets.openTcp(address, rollback);
-            int result = sockets.connect(fd, address);
+            sockets.bindSource(fd, source);
+ int result = sockets.connect(fd, address);
             Errno.check("connect", result == -EINPROGRESS ? 0 : result);
             rollback.commit();
         }
@@ -59,12 +63,12 @@ final class EpollDriver extends BaseDriver {
     }
 
     @Override
-    public UdpSocket dial(InetSocketAddress remote) throws IOException {
+    public UdpSocket dial(InetSocketAddress remote, @Nullable InetAddress source) throws IOException {
         requireRoom();
         Address address = Address.of(remote);
         EpollUdpSocket socket;
         try (var rollback = new Rollback()) {
-            int fd = sockets.openUdp(address, rollback);
+            int fd = sockets.openUdp(address, rollback); sockets.bindSource(fd, source);
             Errno.check("connect", sockets.connect(fd, address));
             socket = new EpollUdpSocket(this, fd, sockets.localAddress(fd), true);
             rollback.commit();

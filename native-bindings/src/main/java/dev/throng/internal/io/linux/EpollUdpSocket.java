@@ -35,7 +35,19 @@ final class EpollUdpSocket extends BaseUdpSocket implements EpollSocket {
     }
 
     @Override
-    public void onReady(int readiness) {
+    public void onReady(int readiness) { read();
+    }
+
+    @Override
+    public boolean tryReadOnDemand() {
+        if (isOpen()) {
+            driver.epoll().remove(fd);
+        }
+        return true;
+    }
+
+    @Override
+    public void read() {
         backlogged = true;
         transfer();
     }

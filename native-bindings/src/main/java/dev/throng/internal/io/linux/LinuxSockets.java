@@ -1,5 +1,9 @@
 package dev.throng.internal.io.linux;
 
+import org.jspecify.annotations.Nullable;
+import java.net.InetSocketAddress;
+import java.net.InetAddress;
+
 import static dev.throng.internal.io.linux.LinuxAbi.AF_INET6;
 import static dev.throng.internal.io.linux.LinuxAbi.IPPROTO_IP;
 import static dev.throng.internal.io.linux.LinuxAbi.IPPROTO_IPV6;
@@ -94,6 +98,12 @@ final class LinuxSockets {
         enable(fd, SOL_SOCKET, SO_TIMESTAMPNS);
         enable(fd, SOL_SOCKET, SO_RXQ_OVFL);
         return fd;
+    }
+
+    void bindSource(int fd, @Nullable InetAddress source) throws IOException {
+        if (source != null) {
+            bind(fd, Address.of(new InetSocketAddress(source, 0)));
+        }
     }
 
     int connect(int fd, Address remote) {

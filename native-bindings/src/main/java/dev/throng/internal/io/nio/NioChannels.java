@@ -1,5 +1,9 @@
 package dev.throng.internal.io.nio;
 
+import org.jspecify.annotations.Nullable;
+import java.nio.channels.NetworkChannel;
+import java.net.InetAddress;
+
 import dev.throng.internal.io.common.Rollback;
 import java.io.Closeable;
 import java.io.IOException;
@@ -28,6 +32,12 @@ final class NioChannels {
             return channel;
         } catch (UnsupportedOperationException noIpv6) {
             throw new IOException("this machine has no IPv6", noIpv6);
+        }
+    }
+
+    static void bindSource(NetworkChannel channel, @Nullable InetAddress source) throws IOException {
+        if (source != null) {
+            channel.bind(new InetSocketAddress(source, 0));
         }
     }
 

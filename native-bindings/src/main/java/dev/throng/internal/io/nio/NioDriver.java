@@ -1,5 +1,8 @@
 package dev.throng.internal.io.nio;
 
+import org.jspecify.annotations.Nullable;
+import java.net.InetAddress;
+
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.throng.internal.io.AcceptedSocket;
@@ -48,10 +51,10 @@ final class NioDriver extends BaseDriver {
     }
 
     @Override
-    public TcpSocket connect(InetSocketAddress remote) throws IOException {
+    public TcpSocket connect(InetSocketAddress remote, @Nullable InetAddress source) throws IOException {
         requireRoom();
         try (var rollback = new Rollback()) {
-            var channel = NioChannels.<SocketChannel>open(remote, SocketChannel::open, rollback);
+            var channel = NioChannels.<SocketChannel>open(remote, SocketChannel::open, rollback); NioChannels.bindSource(channel, source);
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
             var socket = register(new NioTcpSocket(this, watch(channel, 0), false));
             rollback.commit();
@@ -74,10 +77,10 @@ final class NioDriver extends BaseDriver {
     }
 
     @Override
-    public UdpSocket dial(InetSocketAddress remote) throws IOException {
+    public UdpSocket dial(InetSocketAddress remote, @Nullable InetAddress source) throws IOException {
         requireRoom();
         try (var rollback = new Rollback()) {
-            var channel = NioChannels.open(remote, DatagramChannel::open, rollback);
+            var channel = NioChannels.open(remote, DatagramChannel::open, rollback); NioChannels.bindSource(channel, source);
             var local = Address.of((InetSocketAddress) channel.connect(remote).getLocalAddress());
             var socket = register(new NioUdpSocket(this, watch(channel, SelectionKey.OP_READ), local, true));
             rollback.commit();

@@ -1,5 +1,8 @@
 package dev.throng.internal.io.windows;
 
+import org.jspecify.annotations.Nullable;
+import java.net.InetAddress;
+
 import static dev.throng.internal.io.windows.WindowsAbi.WAIT_TIMEOUT;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -54,11 +57,11 @@ final class IocpDriver extends BaseDriver {
     }
 
     @Override
-    public TcpSocket connect(InetSocketAddress remote) throws IOException {
+    public TcpSocket connect(InetSocketAddress remote, @Nullable InetAddress source) throws IOException {
         requireRoom();
         Address address = Address.of(remote);
         try (var rollback = new Rollback()) {
-            long handle = sockets.openTcp(address, rollback);
+            long handle = sockets.openTcp(address, source, rollback);
             associate(handle);
             var socket = new IocpTcpSocket(this, handle, false);
             socket.startConnecting(address);
@@ -81,10 +84,10 @@ final class IocpDriver extends BaseDriver {
     }
 
     @Override
-    public UdpSocket dial(InetSocketAddress remote) throws IOException {
+    public UdpSocket dial(InetSocketAddress remote, @Nullable InetAddress source) throws IOException {
         requireRoom();
         try (var rollback = new Rollback()) {
-            long handle = sockets.openDialledUdp(Address.of(remote), rollback);
+            long handle = sockets.openDialledUdp(Address.of(remote), source, rollback);
             associate(handle);
             var socket = new IocpUdpSocket(this, handle, sockets.localAddress(handle), IocpUdpSocket.Role.DIALLED);
             rollback.commit();

@@ -1,5 +1,9 @@
 package dev.throng.internal.io.windows;
 
+import org.jspecify.annotations.Nullable;
+import java.net.InetSocketAddress;
+import java.net.InetAddress;
+
 import static dev.throng.internal.io.windows.WindowsAbi.AF_INET6;
 import static dev.throng.internal.io.windows.WindowsAbi.IPPROTO_IP;
 import static dev.throng.internal.io.windows.WindowsAbi.IPPROTO_IPV6;
@@ -77,13 +81,13 @@ final class WindowsSockets {
     }
 
     /** ConnectEx needs a socket that is bound already. */
-    long openTcp(Address remote, Rollback rollback) throws IOException {
+    long openTcp(Address remote, @Nullable InetAddress source, Rollback rollback) throws IOException {
         long socket = open(remote, SOCK_STREAM, rollback);
         var any = new Address();
         if (remote.isIpv4()) {
             any.setIpv4(0, 0);
         }
-        bind(socket, any);
+        bind(socket, source == null ? any : Address.of(new InetSocketAddress(source, 0)));
         configureTcp(socket);
         return socket;
     }
@@ -124,12 +128,13 @@ final class WindowsSockets {
         return socket;
     }
 
-    long openDialledUdp(Address remote, Rollback rollback) throws IOException {
+    long openDialledUdp(Address remote, @Nullable InetAddress source, Rollback rollback) throws IOException {
         long socket = open(remote, SOCK_DGRAM, rollback);
         if (settings.zeroBuffers()) {
             require(socket, SOL_SOCKET, SO_SNDBUF, 0);
         }
-        WsaError.check("connect", winsock.connect(socket, value, write(remote)));
+        if (source != null) { bind(socket, Address.of(new InetSocketAddress(source, 0))); }
+WsaError.check("connect", winsock.connect(socket, value, write(remote)));
         return socket;
     }
 

@@ -59,14 +59,14 @@ public final class Channels {
     private final MessageSink sink;
     private final Outbox outbox;
     private final Intake intake;
-    private final Ack ack = new Ack();
+    private final Ack ack;
     private final AckWriter ackWriter;
     private final Congestion congestion;
     private final Flight flight;
     private String breach = "";
 
     public Channels(Setup setup, Pools pools, Consumer<Fault> faults) {
-        this.faults = faults;
+        this.faults = faults; ack = pools.ack;
         table = setup.table();
         sink = setup.sink();
         clock = setup.clock();

@@ -32,7 +32,8 @@ public class EntityState extends Fields implements EntityView {
     public final Goal goal = new Goal();
     public boolean goalIsSent;
 
-    public long movedTick;
+    public long spawnedTick;
+ public long movedTick;
     public long goalTick;
     public long sharedFieldsTick = NEVER;
     public long ownedFieldsTick = NEVER;
@@ -41,7 +42,7 @@ public class EntityState extends Fields implements EntityView {
     /** The same for any field, the server's too. */
     public long anyFieldTick = NEVER;
 
-    private long reckonedTick;
+    
 
     public EntityState() {
         super(NO_FIELDS);
@@ -51,25 +52,19 @@ public class EntityState extends Fields implements EntityView {
         return requireNonNull(kind);
     }
 
-    final void copyFrom(EntityState live) {
-        if (id != live.id || anyFieldTick != live.anyFieldTick) {
-            copyFrom((Fields) live);
-            fieldTicks = fieldTicks.length >= live.fieldTicks.length ? fieldTicks : new long[live.fieldTicks.length];
-            System.arraycopy(live.fieldTicks, 0, fieldTicks, 0, live.fieldTicks.length);
-            sharedFieldsTick = live.sharedFieldsTick;
-            ownedFieldsTick = live.ownedFieldsTick;
-            anyFieldTick = live.anyFieldTick;
-        }
-        if (id != live.id || reckonedTick != live.reckoned.tick) {
-            reckoned.copyFrom(live.reckoned);
-            reckonedTick = live.reckoned.tick;
-        }
-        if (id != live.id) {
-            id = live.id;
-            kind = live.kind;
-        }
+    final void copyFields(EntityState live) {
+        id = live.id;
+        kind = live.kind;
+        copyFrom(live);
+        fieldTicks = fieldTicks.length >= live.fieldTicks.length ? fieldTicks : new long[live.fieldTicks.length];
+        System.arraycopy(live.fieldTicks, 0, fieldTicks, 0, live.fieldTicks.length);
+        sharedFieldsTick = live.sharedFieldsTick;
+        ownedFieldsTick = live.ownedFieldsTick;
+    }
+
+    /** What those who are sent its exact motion need. */
+    final void copyMotion(EntityState live) {
         exact.copyFrom(live.exact);
-        pose.set(live.pose);
         movedTick = live.movedTick;
         goalTick = live.goalTick;
         goalIsSent = live.goalIsSent;

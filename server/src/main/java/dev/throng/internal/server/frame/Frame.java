@@ -33,7 +33,14 @@ public final class Frame {
     private final List<EntityState> states = new ArrayList<>();
     private final List<Viewpoint> viewpoints = new ArrayList<>();
 
-    Frame(Cells cells) {
+    /** Whether the game has a filter, which may look at anything. */
+    private final boolean isFiltered;
+
+    /** The tick that it held before, up to which its states are right already. */
+    private long formerTick;
+
+    Frame(Cells cells, boolean isFiltered) {
+     this.isFiltered = isFiltered;
         cellStarts = new int[cells.count() + 1];
     }
 
@@ -77,17 +84,24 @@ public final class Frame {
         return slot < viewpoints.size() && viewpoints.get(slot).playerId == playerId ? viewpoints.get(slot) : null;
     }
 
+    public void start(long nextTick, long nextOriginMs) {
+        formerTick = tick;
+        tick = nextTick;
+        originMs = nextOriginMs;
+        entryCount = 0;
+    }
+
     /** Called for each cell in turn, and once more at the end. */
     public void startCell(int cell) {
-        entryCount = cell == 0 ? 0 : entryCount;
+        
         cellStarts[cell] = entryCount;
     }
 
-    public void add(EntityState live) {
+    public void add(EntityState live, boolean isOwned) {
         while (states.size() <= Ids.slot(live.id)) {
             states.add(new EntityState());
         }
-        state(live.id).copyFrom(live);
+        copyState(live, isOwned);
         int slot = Ids.slot(live.id);
         if (slot >= slotEntries.length) {
             slotEntries = Arrays.copyOf(slotEntries, 2 * slot);
@@ -115,6 +129,23 @@ public final class Frame {
             viewpoints.get(slot).playerId = 0;
         } else {
             viewpoints.get(slot).copyFrom(live);
+        }
+    }
+
+    /** Most entities in most ticks have no news for anyone, and their copies are not even looked at. */
+    private void copyState(EntityState live, boolean isOwned) {
+        boolean isNew = live.spawnedTick > formerTick;
+        if (isNew || (isFiltered ? live.anyFieldTick : live.ownedFieldsTick) > formerTick) {
+            state(live.id).copyFields(live);
+        }
+        if (live.reckoned.tick > formerTick) {
+            state(live.id).reckoned.copyFrom(live.reckoned);
+        }
+        if (isOwned || live.kind().isFullState() || live.kind().hasGoals()) {
+            state(live.id).copyMotion(live);
+        }
+        if (isFiltered) {
+            state(live.id).pose.set(live.pose);
         }
     }
 }

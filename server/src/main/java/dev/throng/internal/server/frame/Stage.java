@@ -29,7 +29,7 @@ public final class Stage {
                 .mapToDouble(EntityType::nimbus)
                 .max()
                 .orElse(0);
-        frames.add(new Frame(cells));
+        frames.add(new Frame(cells, views.filter() != null));
         latest = frames.getFirst();
     }
 
@@ -41,7 +41,7 @@ public final class Stage {
                 return frames.get(i);
             }
         }
-        frames.add(new Frame(cells));
+        frames.add(new Frame(cells, views.filter() != null));
         return frames.getLast();
     }
 

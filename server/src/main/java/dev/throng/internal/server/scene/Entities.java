@@ -1,5 +1,8 @@
 package dev.throng.internal.server.scene;
 
+import dev.throng.internal.protocol.world.Space;
+import dev.throng.internal.protocol.world.Kinematics;
+
 import dev.throng.game.Entity;
 import dev.throng.internal.protocol.world.Catalogue;
 import dev.throng.internal.server.frame.Cells;
@@ -111,14 +114,17 @@ final class Entities {
         }
     }
 
-    void copyTo(Frame frame) {
+    /** Ends the tick for each and lists it, in one visit. Returns the furthest that any moved. */
+ double settleInto(Frame frame, Space space, Kinematics scratch) {
+ double stride = 0;
         for (int cell = 0; cell < firstInCell.length; cell++) {
             frame.startCell(cell);
             for (HostedEntity entity = firstInCell[cell]; entity != null; entity = entity.nextInCell) {
-                frame.add(entity);
+                stride = Math.max(stride, entity.settle(frame.tick, space, scratch));
+ frame.add(entity, entity.owner != null);
             }
         }
-        frame.startCell(firstInCell.length);
+        frame.startCell(firstInCell.length); return stride;
     }
 
     private void link(HostedEntity entity) {

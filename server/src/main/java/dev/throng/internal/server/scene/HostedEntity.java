@@ -42,7 +42,8 @@ final class HostedEntity extends EntityState implements Entity {
         reset(kind.layout());
         fieldTicks = new long[kind.layout().fieldCount()];
         Arrays.fill(fieldTicks, NEVER);
-        movedTick = scene.tick();
+        spawnedTick = scene.tick();
+ movedTick = spawnedTick;
         trail = new Trail(scene.rewindTicks());
     }
 

@@ -42,7 +42,7 @@ public final class HostedScene implements Scene {
     private final Catalogue catalogue;
     private final Entities entities;
     private final Slots<Observer> observers = new Slots<>();
-    private final IdentityHashMap<Player, Observer> byPlayer = new IdentityHashMap<>();
+    
     private final Message schemaMessage;
  private final Fields spareInput;
     private final BitReader reader = new BitReader();
@@ -75,7 +75,7 @@ public final class HostedScene implements Scene {
         var observer =
                 new Observer(player, new InputBuffer(catalogue.input, catalogue.space.tickRate()), stage.views.focus());
         observer.slot = observers.add(observer);
-        byPlayer.put(player, observer);
+        player.setSceneSlot(observer.slot);
         return new Vantage(stage, observer.slot, player.id());
     }
 
@@ -84,7 +84,7 @@ public final class HostedScene implements Scene {
     }
 
     public void remove(Player player) {
-        Observer observer = requireNonNull(byPlayer.remove(player));
+        Observer observer = observerOf(player);
         observers.remove(observer.slot);
         observer.gone = true;
         if (observer.avatar != null) {
@@ -132,12 +132,6 @@ public final class HostedScene implements Scene {
                 entity.travel(tick, catalogue.space);
             }
         }
-        double stride = 0;
-        for (int slot = 0; slot < entities.slotCount(); slot++) {
-            HostedEntity entity = entities.atSlot(slot);
-            stride = entity == null ? stride : Math.max(stride, entity.settle(tick, catalogue.space, scratch));
-        }
-        strides[(int) (tick % strides.length)] = stride;
         publish(dueNs);
         tick++;
     }
@@ -263,7 +257,8 @@ public final class HostedScene implements Scene {
     @Nullable
     Observer findObserver(Player player) {
         requireOwnThread();
-        return byPlayer.get(player);
+        Observer observer = player instanceof Outlet outlet && outlet.sceneSlot() < observers.span() ? observers.get(outlet.sceneSlot()) : null;
+return observer != null && observer.player.equals(player) ? observer : null;
     }
 
     Observer observerOf(Player player) {
@@ -337,9 +332,8 @@ public final class HostedScene implements Scene {
 
     private void publish(long dueNs) {
         Frame frame = stage.spare();
-        frame.tick = tick;
-        frame.originMs = Math.max(0, Math.round(dueNs / 1e6 - tick * 1e3 / catalogue.space.tickRate()));
-        entities.copyTo(frame);
+        frame.start(tick, Math.max(0, Math.round(dueNs / 1e6 - tick * 1e3 / catalogue.space.tickRate())));
+        strides[(int) (tick % strides.length)] = entities.settleInto(frame, catalogue.space, scratch);
  long nowNs = clock.getAsLong();
         for (int slot = 0; slot < observers.span(); slot++) {
             Observer observer = observers.get(slot);

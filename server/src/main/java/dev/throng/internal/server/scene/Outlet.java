@@ -12,4 +12,9 @@ public interface Outlet extends Player {
 
     /** Removes them with a reason that is not the game's. */
     void expel(Ending ending);
+
+    /** Where their scene keeps them, which saves it a look-up for each input. */
+    int sceneSlot();
+
+    void setSceneSlot(int slot);
 }

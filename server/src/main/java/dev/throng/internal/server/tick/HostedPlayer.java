@@ -41,7 +41,9 @@ final class HostedPlayer implements Outlet {
     /** Their place in the world's list, while they are in it. */
     int listIndex;
 
-    HostedPlayer(long id, HostedWorld world, TickEnd end, long handle, Guest guest) {
+    private int sceneSlot;
+
+ HostedPlayer(long id, HostedWorld world, TickEnd end, long handle, Guest guest) {
         this.id = id;
         this.world = world;
         this.end = end;
@@ -115,6 +117,16 @@ final class HostedPlayer implements Outlet {
     }
 
     /** A standard netcode client knows nothing of scenes. */
+    @Override
+    public int sceneSlot() {
+        return sceneSlot;
+    }
+
+    @Override
+    public void setSceneSlot(int slot) {
+        sceneSlot = slot;
+    }
+
     @Override
     public void sendSystem(Channel channel, Message message) {
         if (state == State.PLAYING && !guest.login().isStandard()) {

@@ -119,9 +119,7 @@ final class Composer {
         if (!hasTurn || frame.tick - sentTick < intervalTicks(distance)) {
             return false;
         }
-        if (sightings.isOrdinary(handle)) {
-            return true;
-        }
+        
         EntityState state = frame.state(sightings.id(handle));
         return state.kind().isFullState()
                 || Math.max(sightings.motionTick(handle, state), sightings.fieldsTick(handle, state)) > sentTick;
