@@ -11,6 +11,8 @@ import dev.throng.internal.client.Tether;
 import dev.throng.internal.client.WorldSession;
 import dev.throng.internal.protocol.client.ClientConnection;
 import dev.throng.internal.protocol.client.DialPlan;
+import dev.throng.internal.protocol.network.Conditions;
+import dev.throng.internal.protocol.network.Lane;
 import dev.throng.internal.protocol.wire.Carrier;
 import dev.throng.internal.protocol.wire.ConnectToken;
 import dev.throng.internal.protocol.wire.Welcome;
@@ -35,11 +37,13 @@ public final class SimulatedClient {
     private final int port;
     private final ClientListener listener;
     private final RandomGenerator random;
+    private final Conditions link = new Conditions();
+    private final Lane up;
+    private final Lane down;
     private final Wiring wiring = new Wiring();
     private final WorldSession session = new WorldSession(wiring);
     private final ClientConnection connection;
     private WorldListener worldListener;
-    private Network network;
     private IntConsumer downWatcher = _ -> {};
     private @Nullable Ending ending;
     private long downBytes;
@@ -54,9 +58,11 @@ public final class SimulatedClient {
             RandomGenerator random) {
         this.server = server;
         this.port = port;
-        this.network = network;
         this.listener = listener;
         this.random = random;
+        up = new Lane(link, random);
+        down = new Lane(link, random);
+        setNetwork(network);
         agenda = server.agenda;
         worldListener = listener;
         connection = new ClientConnection(
@@ -89,7 +95,9 @@ public final class SimulatedClient {
     }
 
     public void setNetwork(Network conditions) {
-        network = requireNonNull(conditions);
+        link.delayNs = conditions.delay().toNanos();
+        link.jitterNs = conditions.jitter().toNanos();
+        link.loss = conditions.loss();
     }
 
     /** All that the server has sent it, with IP and UDP headers, whether or not it arrived. */
@@ -125,7 +133,7 @@ public final class SimulatedClient {
     void carryDown(byte[] datagram) {
         downBytes += datagram.length + IP_AND_UDP_BYTES;
         downWatcher.accept(datagram.length);
-        carry(() -> {
+        carry(down, datagram, () -> {
             connection.onDatagram(
                     wiring, MemorySegment.ofArray(datagram), 0, datagram.length, agenda.nowNs(), agenda.nowNs());
             server.clientLoop.wake();
@@ -145,13 +153,9 @@ public final class SimulatedClient {
         });
     }
 
-    private void carry(Runnable arrival) {
-        if (random.nextDouble() >= network.loss()) {
-            agenda.at(
-                    agenda.nowNs()
-                            + network.delay().toNanos()
-                            + random.nextLong(network.jitter().toNanos() + 1),
-                    arrival);
+    private void carry(Lane lane, byte[] datagram, Runnable arrival) {
+        for (int copies = lane.offer(datagram.length, agenda.nowNs()).copyCount(); copies > 0; copies--) {
+            agenda.at(lane.nextArrivalNs(), arrival);
         }
     }
 
@@ -165,7 +169,7 @@ public final class SimulatedClient {
         @Override
         public void send(MemorySegment buffer, long offset, int lengthBytes) {
             byte[] datagram = buffer.asSlice(offset, lengthBytes).toArray(JAVA_BYTE);
-            carry(() -> server.receive(port, datagram));
+            carry(up, datagram, () -> server.receive(port, datagram));
         }
 
         @Override

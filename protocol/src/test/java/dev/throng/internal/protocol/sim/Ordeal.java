@@ -81,7 +81,7 @@ public final class Ordeal implements LongUnaryOperator {
 
     private void startClient() {
         SimClient client = simulation.newClient();
-        client.link = Conditions.random(random);
+        client.link = Wire.randomConditions(random);
         client.drift = random.nextDouble(100e-6);
         int carriers = random.nextInt(10);
         client.plan = new DialPlan(List.of(), carriers != 0, carriers < 4, 1);

@@ -6,6 +6,7 @@ import dev.throng.internal.protocol.channel.Time;
 import dev.throng.internal.protocol.client.ClientConnection;
 import dev.throng.internal.protocol.client.DialPlan;
 import dev.throng.internal.protocol.connection.Workspace;
+import dev.throng.internal.protocol.network.Conditions;
 import dev.throng.internal.protocol.wire.Carrier;
 import dev.throng.internal.protocol.wire.Netcode;
 import dev.throng.internal.protocol.wire.PacketType;
@@ -24,7 +25,7 @@ import java.util.function.Consumer;
 
 /** A client, its clock and its link. It fails the test if either end ever repeats a nonce. */
 public final class SimClient extends Peer implements ClientConnection.Listener {
-    public Conditions link = new Conditions();
+    public Conditions link = Wire.cleanConditions();
     public SimToken token;
     public DialPlan plan = new DialPlan(List.of(), true, false, 1);
     public int host;

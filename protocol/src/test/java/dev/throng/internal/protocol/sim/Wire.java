@@ -3,22 +3,24 @@ package dev.throng.internal.protocol.sim;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.throng.internal.protocol.network.Conditions;
+import dev.throng.internal.protocol.network.Fate;
+import dev.throng.internal.protocol.network.Lane;
+import dev.throng.internal.protocol.wire.Netcode;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
-/** One direction of one client's link. */
+/** Carries datagrams or a stream along one {@link Lane}, on simulated time. */
 final class Wire {
-    private static final int HEADER_BYTES = 28;
     private static final long RETRANSMIT_NS = MILLISECONDS.toNanos(200);
 
     private final Simulation simulation;
     private final Conditions conditions;
     private final RandomGenerator random;
-    private long freeNs;
+    private final Lane lane;
     private long streamArrivalNs;
-    private long burstEndNs;
 
     /** What a stream was sent while the link was down. */
     private final ArrayDeque<Runnable> held = new ArrayDeque<>();
@@ -27,17 +29,34 @@ final class Wire {
         this.simulation = simulation;
         this.conditions = conditions;
         random = simulation.random;
+        lane = new Lane(conditions, random);
+    }
+
+    static Conditions cleanConditions() {
+        var link = new Conditions();
+        link.delayNs = MILLISECONDS.toNanos(10);
+        link.bitsPerSecond = 1_000_000_000;
+        link.datagramBytesMax = Netcode.PACKET_BYTES_MAX;
+        return link;
+    }
+
+    /** Anything from a clean link to one that loses 30%, and more in bursts. */
+    static Conditions randomConditions(RandomGenerator random) {
+        Conditions link = cleanConditions();
+        link.bursts = random.nextBoolean() ? 0 : random.nextDouble(0.3);
+        link.loss = random.nextInt(4) == 0 ? 0.3 : random.nextDouble(0.3);
+        link.delayNs = random.nextLong(MILLISECONDS.toNanos(150));
+        link.jitterNs = random.nextBoolean() ? 0 : random.nextLong(MILLISECONDS.toNanos(50));
+        link.stragglers = random.nextBoolean() ? 0 : random.nextDouble(0.1);
+        link.duplicates = random.nextBoolean() ? 0 : random.nextDouble(0.2);
+        link.bitsPerSecond = (long) (300_000 * Math.pow(100, random.nextDouble()));
+        link.queueNs = random.nextLong(MILLISECONDS.toNanos(50), SECONDS.toNanos(1));
+        return link;
     }
 
     void sendDatagram(byte[] bytes, Consumer<byte[]> receiver) {
-        boolean barred = conditions.down || conditions.blocksUdp || bytes.length > conditions.datagramBytesMax;
-        if (barred || freeNs - simulation.nowNs() > conditions.queueNs) {
-            return;
-        }
-        long leftNs = transmit(bytes.length);
-        for (int copies = isLost() ? 0 : happens(conditions.duplicates) ? 2 : 1; copies > 0; copies--) {
-            long heldNs = happens(conditions.stragglers) ? random.nextLong(MILLISECONDS.toNanos(300)) : 0;
-            simulation.at(leftNs + flightNs() + heldNs, () -> receiver.accept(bytes));
+        for (int copies = lane.offer(bytes.length, simulation.nowNs()).copyCount(); copies > 0; copies--) {
+            simulation.at(lane.nextArrivalNs(), () -> receiver.accept(bytes));
         }
     }
 
@@ -53,8 +72,8 @@ final class Wire {
     }
 
     void inOrder(int lengthBytes, Runnable arrival) {
-        streamArrivalNs =
-                Math.max(streamArrivalNs, transmit(lengthBytes) + flightNs() + (isLost() ? RETRANSMIT_NS : 0));
+        boolean lost = lane.transmit(lengthBytes, simulation.nowNs()) != Fate.DELIVERED;
+        streamArrivalNs = Math.max(streamArrivalNs, lane.nextPromptArrivalNs() + (lost ? RETRANSMIT_NS : 0));
         simulation.at(streamArrivalNs, () -> {
             held.add(arrival);
             if (held.size() == 1) {
@@ -64,7 +83,7 @@ final class Wire {
     }
 
     boolean streamHasRoom() {
-        return held.size() < 200 && freeNs - simulation.nowNs() < SECONDS.toNanos(1);
+        return held.size() < 200 && lane.backlogNs(simulation.nowNs()) < SECONDS.toNanos(1);
     }
 
     private void release() {
@@ -74,26 +93,5 @@ final class Wire {
         if (!held.isEmpty()) {
             simulation.at(simulation.nowNs() + RETRANSMIT_NS, this::release);
         }
-    }
-
-    private long transmit(int lengthBytes) {
-        freeNs = Math.max(freeNs, simulation.nowNs())
-                + (lengthBytes + HEADER_BYTES) * 8L * 1_000_000_000 / conditions.bitsPerSecond;
-        return freeNs;
-    }
-
-    private long flightNs() {
-        return conditions.delayNs + random.nextLong(conditions.jitterNs + 1);
-    }
-
-    private boolean isLost() {
-        if (simulation.nowNs() >= burstEndNs && happens(conditions.bursts)) {
-            burstEndNs = simulation.nowNs() + random.nextLong(MILLISECONDS.toNanos(400));
-        }
-        return simulation.nowNs() < burstEndNs || happens(conditions.loss);
-    }
-
-    private boolean happens(double chance) {
-        return random.nextDouble() < chance;
     }
 }
