@@ -39,7 +39,7 @@ class ArchitectureTest {
                 .layer("testkit")
                 .definedBy("dev.throng.testkit")
                 .layer("loadgen")
-                .definedBy("..internal.load..")
+                .definedBy("..internal.load..", "..internal.impair..")
                 .layer("examples")
                 .definedBy("dev.throng.examples..")
                 .layer("cli")

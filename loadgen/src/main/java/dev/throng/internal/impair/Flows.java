@@ -1,0 +1,175 @@
+package dev.throng.internal.impair;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.throng.internal.io.Counters;
+import dev.throng.internal.io.Driver;
+import dev.throng.internal.io.Route;
+import dev.throng.internal.io.UdpHandler;
+import dev.throng.internal.io.UdpSocket;
+import dev.throng.internal.protocol.channel.Time;
+import dev.throng.internal.protocol.network.Conditions;
+import dev.throng.internal.protocol.network.Fate;
+import dev.throng.internal.protocol.network.Lane;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.LinkedHashMap;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A relay's clients, each with a socket of its own to the server and a lane each way. It hears the listening socket,
+ * has no clock, and belongs to the relay's thread.
+ */
+final class Flows implements UdpHandler {
+    static final long IDLE_MAX_NS = SECONDS.toNanos(60);
+
+    /** Well over a connection's keep-alive period, so that only a client that has gone gives up its place. */
+    static final long IDLE_MAX_WHEN_FULL_NS = SECONDS.toNanos(5);
+
+    private static final int EXPIRIES_PER_TURN_MAX = 16;
+
+    enum Event {
+        CLIENT_ADDED,
+        CLIENT_EXPIRED,
+        CLIENT_EVICTED,
+        SERVER_UNREACHABLE,
+        TCP_REFUSED
+    }
+
+    final Traffic up = new Traffic();
+    final Traffic down = new Traffic();
+    final Counters<Event> events = new Counters<>(Event.class);
+
+    /** In the order in which they were last heard of. */
+    private final LinkedHashMap<Route, Flow> flows = new LinkedHashMap<>(16, 0.75f, true);
+
+    private final RelayPlan plan;
+    private final Driver driver;
+    private final UdpSocket listening;
+    private final DelayLine line;
+    private final long epochNs;
+    private final Conditions upConditions;
+    private final Conditions downConditions;
+    private final SplittableRandom random;
+    private long nextExpiryNs;
+
+    /** Times of arrival are on the driver's scale. All others count from {@code epochNs} on that scale. */
+    Flows(RelayPlan plan, Driver driver, UdpSocket listening, DelayLine line, long epochNs) {
+        this.plan = plan;
+        this.driver = driver;
+        this.listening = listening;
+        this.line = line;
+        this.epochNs = epochNs;
+        upConditions = plan.impairment().up();
+        downConditions = plan.impairment().down();
+        random = new SplittableRandom(plan.seed());
+    }
+
+    @Override
+    public void onDatagram(Route route, long arrivalNs, MemorySegment buffer, long offset, int lengthBytes) {
+        up.receivedCount++;
+        Flow flow = flows.get(route);
+        if (flow == null) {
+            flow = tryAdd(route, arrivalNs - epochNs);
+        }
+        if (flow != null) {
+            flow.carry(flow.toServer, arrivalNs - epochNs, buffer, offset, lengthBytes);
+        }
+    }
+
+    void expireIdle(long nowNs) {
+        for (int i = 0; i < EXPIRIES_PER_TURN_MAX && nowNs >= nextExpiryNs; i++) {
+            if (!tryRemoveIdlest(nowNs - IDLE_MAX_NS, Event.CLIENT_EXPIRED)) {
+                nextExpiryNs = nowNs + SECONDS.toNanos(1);
+            }
+        }
+    }
+
+    private @Nullable Flow tryAdd(Route route, long nowNs) {
+        if (flows.size() >= plan.clientsMax()
+                && !tryRemoveIdlest(nowNs - IDLE_MAX_WHEN_FULL_NS, Event.CLIENT_EVICTED)) {
+            up.drops.increment(Traffic.Drop.CLIENTS_FULL);
+            return null;
+        }
+        try {
+            UdpSocket socket = driver.dial(plan.server());
+            var flow = new Flow(route.copy(), socket);
+            socket.attach(flow);
+            flows.put(flow.client, flow);
+            events.increment(Event.CLIENT_ADDED);
+            return flow;
+        } catch (IOException _) {
+            up.drops.increment(Traffic.Drop.NO_SOCKET);
+            return null;
+        }
+    }
+
+    private boolean tryRemoveIdlest(long idleSinceNs, Event reason) {
+        Flow idlest = flows.isEmpty() ? null : flows.sequencedValues().getFirst();
+        if (idlest == null || idlest.busyUntilNs > idleSinceNs) {
+            return false;
+        }
+        flows.remove(idlest.client);
+        idlest.toServer.socket().close();
+        events.increment(reason);
+        return true;
+    }
+
+    /** One client. It hears what the server sends to that client's socket. */
+    private final class Flow implements UdpHandler {
+        final Route client;
+        final Leg toServer;
+        final Leg toClient;
+
+        /** It covers what is still held, so that no datagram outlives its socket. */
+        long busyUntilNs = Time.LONG_AGO;
+
+        Flow(Route client, UdpSocket socket) {
+            this.client = client;
+            toServer = new Leg(new Lane(upConditions, random.split()), socket, null, up);
+            toClient = new Leg(new Lane(downConditions, random.split()), listening, client, down);
+        }
+
+        @Override
+        public void onDatagram(Route route, long arrivalNs, MemorySegment buffer, long offset, int lengthBytes) {
+            down.receivedCount++;
+            flows.putLast(client, this);
+            carry(toClient, arrivalNs - epochNs, buffer, offset, lengthBytes);
+        }
+
+        @Override
+        public void onUnreachable() {
+            events.increment(Event.SERVER_UNREACHABLE);
+        }
+
+        /** The delay runs from the arrival, so the time that the relay took to wake is part of it and not extra. */
+        void carry(Leg leg, long arrivalNs, MemorySegment buffer, long offset, int lengthBytes) {
+            busyUntilNs = Math.max(busyUntilNs, arrivalNs);
+            Fate fate = leg.lane().offer(lengthBytes, arrivalNs);
+            count(fate, leg.traffic());
+            for (int copy = 0; copy < fate.copyCount(); copy++) {
+                long dueNs = leg.lane().nextArrivalNs();
+                if (dueNs < line.nextDueNs()) {
+                    // A handler may run just before the driver's wait, whose time-out knows nothing of this.
+                    driver.wakeUp();
+                }
+                if (line.tryHold(leg, dueNs, buffer, offset, lengthBytes)) {
+                    busyUntilNs = Math.max(busyUntilNs, dueNs);
+                } else {
+                    leg.traffic().drops.increment(Traffic.Drop.MEMORY_FULL);
+                }
+            }
+        }
+
+        private static void count(Fate fate, Traffic traffic) {
+            switch (fate) {
+                case DELIVERED -> {}
+                case DUPLICATED -> traffic.duplicatedCount++;
+                case LOST, BARRED -> traffic.drops.increment(Traffic.Drop.LOSS);
+                case LOST_IN_BURST -> traffic.drops.increment(Traffic.Drop.BURST);
+                case QUEUE_FULL -> traffic.drops.increment(Traffic.Drop.QUEUE_FULL);
+            }
+        }
+    }
+}

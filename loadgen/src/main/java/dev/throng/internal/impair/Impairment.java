@@ -1,0 +1,59 @@
+package dev.throng.internal.impair;
+
+import dev.throng.internal.protocol.network.Conditions;
+import java.time.Duration;
+
+/**
+ * What a relay does to each client. The times and shares are those of a round trip, as a player or a load measures
+ * them, and are divided between the ways that are impaired. Each such way has the whole bandwidth and queue.
+ *
+ * @param jitter the most that is added to the delay
+ * @param burst the share that is lost in bursts, which last {@code burstLength} on average
+ * @param bitsPerSecond or {@link Conditions#UNLIMITED}
+ */
+public record Impairment(
+        Duration delay,
+        Duration jitter,
+        double loss,
+        double burst,
+        Duration burstLength,
+        double reorder,
+        double duplicate,
+        long bitsPerSecond,
+        Duration queue,
+        Direction direction) {
+
+    /** The share of round trips that fail, singly or in bursts. A full queue loses more. */
+    public double totalLoss() {
+        return 1 - (1 - loss) * (1 - burst);
+    }
+
+    public Conditions up() {
+        return direction == Direction.DOWN ? new Conditions() : oneWay();
+    }
+
+    public Conditions down() {
+        return direction == Direction.UP ? new Conditions() : oneWay();
+    }
+
+    private Conditions oneWay() {
+        int wayCount = direction == Direction.BOTH ? 2 : 1;
+        var way = new Conditions();
+        way.delayNs = delay.toNanos() / wayCount;
+        way.jitterNs = jitter.toNanos() / wayCount;
+        way.keepsOrder = true;
+        way.loss = oneWayShare(loss);
+        way.bursts = oneWayShare(burst);
+        way.burstNs = burstLength.toNanos();
+        way.stragglers = oneWayShare(reorder);
+        way.duplicates = oneWayShare(duplicate);
+        way.bitsPerSecond = bitsPerSecond;
+        way.queueNs = queue.toNanos();
+        return way;
+    }
+
+    /** A round trip is spared only if both of its ways are, so a half for each would fall short. */
+    private double oneWayShare(double share) {
+        return direction == Direction.BOTH ? 1 - Math.sqrt(1 - share) : share;
+    }
+}
