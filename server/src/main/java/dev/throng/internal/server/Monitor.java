@@ -1,17 +1,20 @@
 package dev.throng.internal.server;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.throng.internal.server.common.GameFaults;
+import dev.throng.internal.server.log.ServerLog;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The thread that writes the log, so that no I/O or tick thread ever waits for it. */
+/** The thread that writes the logs, so that no I/O or tick thread ever waits for them. */
 final class Monitor implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger("throng");
     private static final Duration PERIOD = Duration.ofSeconds(1);
@@ -19,12 +22,20 @@ final class Monitor implements Runnable {
 
     private final GameFaults faults;
     private final Supplier<Map<String, Long>> drops;
+    private final IntSupplier clientCount;
+    private final @Nullable ServerLog serverLog;
     private final CountDownLatch stopped = new CountDownLatch(1);
     private Map<String, Long> reported = Map.of();
 
-    Monitor(GameFaults faults, Supplier<Map<String, Long>> drops) {
+    Monitor(
+            GameFaults faults,
+            Supplier<Map<String, Long>> drops,
+            IntSupplier clientCount,
+            @Nullable ServerLog serverLog) {
         this.faults = faults;
         this.drops = drops;
+        this.clientCount = clientCount;
+        this.serverLog = serverLog;
     }
 
     void stop() {
@@ -33,8 +44,10 @@ final class Monitor implements Runnable {
 
     @Override
     public void run() {
+        long startNs = System.nanoTime();
         try {
-            for (long period = 1; !stopped.await(PERIOD.toMillis(), MILLISECONDS); period++) {
+            for (long period = 1; !stopped.await(untilNextPeriodNs(startNs), NANOSECONDS); period++) {
+                record();
                 logFault();
                 if (period % PERIODS_PER_DROP_REPORT == 0) {
                     logDrops();
@@ -43,7 +56,22 @@ final class Monitor implements Runnable {
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
+        record();
         logFault();
+        if (serverLog != null) {
+            serverLog.close();
+        }
+    }
+
+    /** Periods are counted from the start, so they do not drift, and those that a stall covered are skipped. */
+    private static long untilNextPeriodNs(long startNs) {
+        return PERIOD.toNanos() - (System.nanoTime() - startNs) % PERIOD.toNanos();
+    }
+
+    private void record() {
+        if (serverLog != null) {
+            serverLog.record(clientCount.getAsInt(), drops.get());
+        }
     }
 
     private void logFault() {

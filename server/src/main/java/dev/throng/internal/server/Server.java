@@ -17,10 +17,13 @@ import dev.throng.internal.server.common.Admission;
 import dev.throng.internal.server.common.GameFaults;
 import dev.throng.internal.server.common.Shared;
 import dev.throng.internal.server.common.Worker;
+import dev.throng.internal.server.log.ServerLog;
 import dev.throng.internal.server.net.Dispatcher;
 import dev.throng.internal.server.secure.SecureFront;
 import dev.throng.internal.server.tick.TickTimes;
+import dev.throng.internal.server.tick.TickWorker;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -39,7 +42,7 @@ public final class Server implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger("throng");
     private static final Duration TICK_STOP_TIMEOUT = Duration.ofMillis(500);
     private static final Duration IO_STOP_TIMEOUT = Duration.ofMillis(900);
-    private static final Duration LOG_STOP_TIMEOUT = Duration.ofMillis(100);
+    private static final Duration LOG_STOP_TIMEOUT = Duration.ofMillis(300);
 
     /** An epoll instance, an eventfd, a timer and a UDP socket. */
     private static final int DESCRIPTORS_PER_THREAD = 4;
@@ -61,7 +64,8 @@ public final class Server implements AutoCloseable {
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     private boolean closed;
 
-    private Server(ServerConfig config, Admission admission, DriverGroup drivers, NativeArena arena)
+    private Server(
+            ServerConfig config, Admission admission, DriverGroup drivers, NativeArena arena, @Nullable Path logFolder)
             throws IOException {
         this.drivers = drivers;
         this.arena = arena;
@@ -79,7 +83,13 @@ public final class Server implements AutoCloseable {
             gatekeeper.open(security.tokenAddresses(binding.address()));
         }
         ioFaults = drivers.drivers().stream().map(Driver::counters).toList();
-        monitor = new Monitor(faults, this::drops);
+        // Last, so that a server that cannot start leaves an earlier log where it is.
+        ServerLog log = logFolder == null
+                ? null
+                : ServerLog.open(
+                        logFolder,
+                        workers.tick().stream().map(TickWorker::times).toList());
+        monitor = new Monitor(faults, this::drops, this::clientCount, log);
     }
 
     /**
@@ -88,6 +98,11 @@ public final class Server implements AutoCloseable {
      * @throws SetupException if the machine cannot run it as configured
      */
     public static Server start(ServerConfig config) {
+        return start(config, null);
+    }
+
+    /** The same, with a {@link ServerLog} if a folder is given. */
+    public static Server start(ServerConfig config, @Nullable Path logFolder) {
         if (ServerConfig.needsSecurity(config.game()) != (config.security() != null)) {
             throw new IllegalArgumentException("a plain game takes no security, and any other needs it");
         }
@@ -110,7 +125,7 @@ public final class Server implements AutoCloseable {
             rollback.add(drivers::close);
             var arena = new NativeArena();
             rollback.add(arena::close);
-            var server = new Server(config, admission, drivers, arena);
+            var server = new Server(config, admission, drivers, arena, logFolder);
             rollback.commit();
             server.warnOfSmallUdpBuffer(config.udpBufferBytes());
             server.startThreads(processors.iterator());
@@ -142,8 +157,7 @@ public final class Server implements AutoCloseable {
         Histogram latenessUs = TickTimes.newHistogram();
         Histogram durationUs = TickTimes.newHistogram();
         workers.tick().forEach(worker -> worker.times().addTo(latenessUs, durationUs));
-        int clientCount = gatekeeper == null ? admission.clientCount() : gatekeeper.clientCount();
-        return new ServerStats(clientCount, latenessUs, durationUs, drops());
+        return new ServerStats(clientCount(), latenessUs, durationUs, drops());
     }
 
     /** The I/O threads, and then the tick threads. */
@@ -231,6 +245,10 @@ public final class Server implements AutoCloseable {
             Thread.currentThread().interrupt();
             return false;
         }
+    }
+
+    private int clientCount() {
+        return gatekeeper == null ? admission.clientCount() : gatekeeper.clientCount();
     }
 
     private Map<String, Long> drops() {

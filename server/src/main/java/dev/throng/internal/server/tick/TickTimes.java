@@ -1,15 +1,22 @@
 package dev.throng.internal.server.tick;
 
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.SingleWriterRecorder;
+import org.jspecify.annotations.Nullable;
 
-/** How late a tick thread's ticks started and how long they ran, in microseconds. Recording never waits. */
+/** How late a tick thread's ticks started and how long they ran. Recording never waits. */
 public final class TickTimes {
     /** Anything longer is recorded as this. */
     private static final long HIGHEST_US = SECONDS.toMicros(3600);
+
+    private static final long HIGHEST_NS = MICROSECONDS.toNanos(HIGHEST_US);
+
+    /** Finer steps would only make the histograms larger. */
+    private static final long STEP_NS = 128;
 
     private static final int DIGITS = 3;
 
@@ -20,7 +27,11 @@ public final class TickTimes {
         return new Histogram(HIGHEST_US, DIGITS);
     }
 
-    void record(long latenessNs, long durationNs) {
+    public static Histogram newHistogramNs() {
+        return new Histogram(STEP_NS, HIGHEST_NS, DIGITS);
+    }
+
+    public void record(long latenessNs, long durationNs) {
         lateness.record(latenessNs);
         duration.record(durationNs);
     }
@@ -31,12 +42,26 @@ public final class TickTimes {
         durationUs.add(duration.total());
     }
 
+    /** Adds the ticks since the last call to the two histograms. Any thread. */
+    public synchronized void moveRecentTo(Histogram latenessNs, Histogram durationNs) {
+        latenessNs.add(lateness.takeRecentNs());
+        durationNs.add(duration.takeRecentNs());
+    }
+
     private static final class Series {
         private final SingleWriterRecorder recorder = new SingleWriterRecorder(HIGHEST_US, DIGITS);
         private final Histogram total = newHistogram();
+        private final SingleWriterRecorder recentRecorder = new SingleWriterRecorder(STEP_NS, HIGHEST_NS, DIGITS);
+        private @Nullable Histogram recentNs;
 
         void record(long valueNs) {
             recorder.recordValue(Math.clamp(NANOSECONDS.toMicros(valueNs), 0, HIGHEST_US));
+            recentRecorder.recordValue(Math.clamp(valueNs, 0, HIGHEST_NS));
+        }
+
+        Histogram takeRecentNs() {
+            recentNs = recentRecorder.getIntervalHistogram(recentNs);
+            return recentNs;
         }
 
         Histogram total() {
