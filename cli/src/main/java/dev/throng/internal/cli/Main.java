@@ -15,7 +15,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "throng",
         description = "A server for massively multiplayer games, and a load generator to measure it.",
-        subcommands = {DemoCommand.class, ServeCommand.class, LoadCommand.class, TokenCommand.class, PlayCommand.class},
+        subcommands = {
+            DemoCommand.class,
+            ServeCommand.class,
+            LoadCommand.class,
+            TokenCommand.class,
+            PlayCommand.class,
+            ImpairCommand.class
+        },
         footer = {
             "In a checkout, the launcher also has:",
             "  test [--all]   Builds, checks and tests everything.",

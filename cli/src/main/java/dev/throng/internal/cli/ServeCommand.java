@@ -7,6 +7,7 @@ import dev.throng.internal.server.Server;
 import dev.throng.internal.server.ServerConfig;
 import dev.throng.internal.server.ServerStats;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,14 @@ final class ServeCommand extends BaseCommand {
             description = "In all or, in a plain game, on each transport. Default: ${DEFAULT-VALUE}.")
     int clientsMax = 16_000;
 
+    @Option(
+            names = "--log-dir",
+            paramLabel = "DIR",
+            description =
+                    "Write each second's ticks, GC pauses, drops, CPU and heap to server.hlog and server.csv there.")
+    @Nullable
+    Path logFolder;
+
     @Mixin
     final ServerOptions options = new ServerOptions();
 
@@ -73,7 +82,7 @@ final class ServeCommand extends BaseCommand {
                 driver,
                 plain ? null : security.toSecurity(address));
         CompletableFuture<String> stop = StopSignal.install();
-        Server server = Server.start(config);
+        Server server = Server.start(config, logFolder);
         if (plain && (!address.getAddress().isLoopbackAddress() || security.keys.keyFile != null)) {
             LoggerFactory.getLogger("throng")
                     .warn(

@@ -66,6 +66,20 @@ class CommandLineIT {
         }
     }
 
+    @Test
+    void theServersLogGrowsWhileItRunsAndOutlivesAKill() throws Exception {
+        try (Product server = Product.start(NATIVE, SERVE + "tick-echo --port 0 --log-dir", folder);
+                Socket socket = connect(server.awaitPort())) {
+            assertEchoes(socket);
+            assertRefused(Product.start(NATIVE, SERVE + "echo --port 0 --log-dir", folder), "another server");
+            while (!Files.readString(folder.resolve("server.csv")).contains(",1,0,")) {
+                assertThat(server.process.isAlive()).as(server.output()).isTrue();
+                Thread.sleep(20);
+            }
+        }
+        assertThat(folder.resolve("server.hlog")).content().contains("\nTag=tick,", "\nTag=tick_lateness,");
+    }
+
     /** The nio driver cannot force a buffer past net.core.rmem_max, even for root. */
     @Test
     @EnabledOnOs(OS.LINUX)

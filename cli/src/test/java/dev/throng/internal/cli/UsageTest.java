@@ -45,6 +45,7 @@ class UsageTest {
             load 127.0.0.1:7 --scenario echo --warmup 9999h  | longer than 30 days
             load 127.0.0.1:7 --scenario echo --timeout 2m    | at most 60s
             load 127.0.0.1:7 --scenario echo --size 4        | from 8 to 2048 over udp
+            serve --game echo --max-clients 9 --port 0 --log-dir pom.xml | choose another --log-dir
             serve --game ping --bind 0.0.0.0                 | needs --key-file
             serve --game ping --key-file no/such/key         | no such file
             serve --game ping --key-file pom.xml             | 64 hex digits
@@ -61,6 +62,20 @@ class UsageTest {
             serve --game arena --preset chess                | [crowd, phoenix]
             serve --game ping --preset crowd                 | nor any other
             serve --game arena --class-path no/such.jar      | does not exist
+            impair                                           | HOST:PORT
+            impair 0.0.0.0:7                                 | the address of one server
+            impair 127.0.0.1:21777 --port 21777 --max-clients 9 | the relay itself
+            impair 127.0.0.1:7 --profile dialup              | [clean, wifi, mobile, satellite]
+            impair 127.0.0.1:7 --loss 0.02                   | such as 2% or 0.5%
+            impair 127.0.0.1:7 --reorder 101%                | up to 100%
+            impair 127.0.0.1:7 --delay 50                    | such as 500ms
+            impair 127.0.0.1:7 --jitter 1m                   | longer than 10s
+            impair 127.0.0.1:7 --bandwidth 5MB               | such as 256kbit
+            impair 127.0.0.1:7 --bandwidth 0kbit             | from 1kbit
+            impair 127.0.0.1:7 --queue 50ms                  | without --bandwidth
+            impair 127.0.0.1:7 --burst-length 50ms           | without --burst
+            impair 127.0.0.1:7 --burst 1% --burst-length 0   | above 0
+            impair 127.0.0.1:7 --direction left              | [both, up, down]
             play --name a-name-that-is-far-too-long          | 1 to 16
             demo --rate 99999999                             | at most 10000000
             """)
@@ -97,7 +112,7 @@ class UsageTest {
     void noCommandListsTheCommands() {
         var err = new StringWriter();
         assertThat(Main.commandLine().setErr(new PrintWriter(err)).execute()).isEqualTo(2);
-        assertThat(err.toString()).contains("[demo, serve, load, token, play]");
+        assertThat(err.toString()).contains("[demo, serve, load, token, play, impair]");
     }
 
     @Test

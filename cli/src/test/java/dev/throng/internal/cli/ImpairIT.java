@@ -1,0 +1,72 @@
+package dev.throng.internal.cli;
+
+import static dev.throng.internal.cli.Product.NATIVE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+class ImpairIT {
+    private static final String SERVE = "serve --max-clients 200 --port 0 --game ";
+
+    @TempDir
+    Path folder;
+
+    private static Product impair(Product server, String flags) throws IOException, InterruptedException {
+        return Product.start(NATIVE, "impair 127.0.0.1:" + server.awaitPort() + " --port 0 --max-clients 200 " + flags);
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aLoadReadsTheDelayAndTheLossThatWereAskedFor() throws Exception {
+        try (Product server = Product.start(NATIVE, SERVE + "echo");
+                Product relay = impair(server, "--delay 50ms --loss 2% --seed 1");
+                Product load = Product.start(
+                        NATIVE,
+                        "load 127.0.0.1:" + relay.awaitPort()
+                                + " --scenario echo --clients 100 --rate 20 --warmup 500ms --duration 2s --timeout 1s --out",
+                        folder)) {
+            assertThat(load.exitCode()).as(load.output()).isIn(ExitCode.OK, ExitCode.INVALID_RUN);
+            JsonNode summary =
+                    new ObjectMapper().readTree(folder.resolve("summary.json").toFile());
+            double p50Ms = summary.at("/latency_us/p50").asDouble() / 1000;
+            double loss = summary.get("lost").asDouble() / summary.get("sent").asDouble();
+            System.out.printf("50 ms and 2%% read as %.2f ms and %.2f%%%n", p50Ms, 100 * loss);
+
+            // The bounds leave room for a busy machine, and none for a figure that is halved or doubled.
+            assertThat(p50Ms).isGreaterThanOrEqualTo(49.9);
+            assertThat(loss).isGreaterThan(0.013);
+            if (load.exitCode() == ExitCode.OK) {
+                assertThat(p50Ms).isLessThan(70);
+                assertThat(loss).isLessThan(0.03);
+            }
+            relay.signal("TERM");
+            assertThat(relay.exitCode()).isZero();
+            assertThat(relay.output())
+                    .contains("round-trip-delay=50ms", "round-trip-loss=2%")
+                    .containsPattern("down: received=\\d+ duplicated=0 forwarded=\\d+ dropped=\\d+ \\{loss=")
+                    .endsWith("stopped\n");
+        }
+    }
+
+    @Test
+    void anEncryptedGameWorksThroughAProfileThatFlagsOverride() throws Exception {
+        try (Product server = Product.start(NATIVE, SERVE + "ping");
+                Product relay = impair(server, "--profile mobile --delay 30ms --burst 0 --duplicate 5%")) {
+            String hint = relay.awaitOutput("--token-address \\S+\\s").group().strip();
+            assertThat(relay.output()).contains("round-trip-delay=30ms round-trip-jitter=40ms round-trip-loss=1% ");
+            Product.assertLosesNothing(
+                    NATIVE,
+                    "load 127.0.0.1:" + relay.awaitPort() + " --scenario ping --warmup 0s --duration 1s " + hint,
+                    10,
+                    100,
+                    folder);
+        }
+    }
+}
