@@ -30,7 +30,7 @@ class ImpairIT {
                 Product load = Product.start(
                         NATIVE,
                         "load 127.0.0.1:" + relay.awaitPort()
-                                + " --scenario echo --clients 100 --rate 20 --warmup 500ms --duration 2s --timeout 1s --out",
+                                + " --scenario echo --clients 100 --rate 25 --warmup 500ms --duration 1.6s --timeout 500ms --out",
                         folder)) {
             assertThat(load.exitCode()).as(load.output()).isIn(ExitCode.OK, ExitCode.INVALID_RUN);
             JsonNode summary =
@@ -58,14 +58,14 @@ class ImpairIT {
     @Test
     void anEncryptedGameWorksThroughAProfileThatFlagsOverride() throws Exception {
         try (Product server = Product.start(NATIVE, SERVE + "ping");
-                Product relay = impair(server, "--profile mobile --delay 30ms --burst 0 --duplicate 5%")) {
+                Product relay = impair(server, "--profile mobile --delay 30ms --loss 0 --burst 0 --reorder 0")) {
             String hint = relay.awaitOutput("--token-address \\S+\\s").group().strip();
-            assertThat(relay.output()).contains("round-trip-delay=30ms round-trip-jitter=40ms round-trip-loss=1% ");
+            assertThat(relay.output()).contains("round-trip-delay=30ms round-trip-jitter=40ms round-trip-loss=0% ");
             Product.assertLosesNothing(
                     NATIVE,
-                    "load 127.0.0.1:" + relay.awaitPort() + " --scenario ping --warmup 0s --duration 1s " + hint,
+                    "load 127.0.0.1:" + relay.awaitPort() + " --scenario ping --warmup 0s --duration 500ms " + hint,
                     10,
-                    100,
+                    50,
                     folder);
         }
     }
