@@ -1,0 +1,100 @@
+package dev.throng.internal.report;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run was asked to do.
+ *
+ * @param clients this shard's
+ * @param totalClients those of all shards
+ * @param messageSize in bytes, such as "64" or "64-512"; absent for bots
+ * @param seed as the user gave it, and so the same on every shard
+ * @param shardIndex from 1; a run without shards is shard 1 of 1
+ */
+public record Settings(
+        String scenario,
+        String target,
+        String transport,
+        String driver,
+        int clients,
+        int totalClients,
+        double ratePerClient,
+        @Nullable String messageSize,
+        String shape,
+        boolean closedLoop,
+        long seed,
+        Duration warmup,
+        Duration duration,
+        Duration timeout,
+        int threads,
+        int shardIndex,
+        int shardCount,
+        @Nullable Instant startAt) {
+
+    static final String NONE = "none";
+
+    /** Every setting as a reader sees it, by name. */
+    Map<String, String> described() {
+        Map<String, String> all = new LinkedHashMap<>();
+        all.put("scenario", scenario);
+        all.put("target", target);
+        all.put("transport", transport);
+        all.put("driver", driver);
+        all.put("clients", Figures.count(totalClients));
+        all.put("rate per client", Figures.exact(ratePerClient) + "/s");
+        all.put("message size", messageSize == null ? NONE : messageSize + " bytes");
+        all.put("shape", shape);
+        all.put("loop", closedLoop ? "closed" : "open");
+        all.put("seed", Long.toString(seed));
+        all.put("warm-up", Figures.exact(seconds(warmup)) + " s");
+        all.put("duration", Figures.exact(seconds(duration)) + " s");
+        all.put("time-out", Figures.exact(seconds(timeout)) + " s");
+        all.put("threads", Integer.toString(threads));
+        all.put("shard", shardCount == 1 ? NONE : shardIndex + "/" + shardCount);
+        all.put("start at", Objects.toString(startAt, NONE));
+        return all;
+    }
+
+    /** A phrase for each setting in which this differs from the other, such as "transport is tcp, not udp". */
+    List<String> differencesFrom(Settings other, Set<String> ignored) {
+        Map<String, String> theirs = other.described();
+        return described().entrySet().stream()
+                .filter(own -> !ignored.contains(own.getKey()) && !own.getValue().equals(theirs.get(own.getKey())))
+                .map(own -> own.getKey() + " is " + own.getValue() + ", not " + theirs.get(own.getKey()))
+                .toList();
+    }
+
+    /** The run that this is a shard of. */
+    Settings whole(String drivers, int allThreads) {
+        return new Settings(
+                scenario,
+                target,
+                transport,
+                drivers,
+                totalClients,
+                totalClients,
+                ratePerClient,
+                messageSize,
+                shape,
+                closedLoop,
+                seed,
+                warmup,
+                duration,
+                timeout,
+                allThreads,
+                1,
+                1,
+                startAt);
+    }
+
+    static double seconds(Duration duration) {
+        return duration.toNanos() / 1e9;
+    }
+}
