@@ -1,7 +1,6 @@
 package dev.throng.internal.report;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The same run several times, each in a folder of its own. Call {@link RunFiles#prepare} before the first. */
@@ -21,6 +20,7 @@ public final class Repeats {
     public static Result write(Path folder, List<Result> runs) {
         Result pooled = pool(folder, runs);
         SummaryWriter.write(pooled);
+        RunPage.write(pooled, folder, null);
         return pooled;
     }
 
@@ -33,25 +33,12 @@ public final class Repeats {
                 first.settings(),
                 first.origin(),
                 first.windowStart(),
-                conclusionOf(repeats),
+                Conclusion.of(repeats, repeat -> String.valueOf(repeat.folder().getFileName())),
                 runs.stream().map(Run::counts).reduce(Counts::followedBy).orElseThrow(),
                 histograms,
                 runs.stream().map(Run::tail).reduce(Tail.NONE, Tail::plus),
                 first.thresholds(),
                 List.of());
         return new Result(folder, pooled, repeats);
-    }
-
-    private static Conclusion conclusionOf(List<Result> repeats) {
-        Outcome outcome = Outcome.VALID;
-        boolean partial = false;
-        List<String> problems = new ArrayList<>();
-        for (Result repeat : repeats) {
-            Conclusion own = repeat.run().conclusion();
-            outcome = outcome.worse(own.outcome());
-            partial |= own.partial();
-            own.problems().forEach(problem -> problems.add(repeat.folder().getFileName() + ": " + problem));
-        }
-        return new Conclusion(outcome, partial, problems);
     }
 }

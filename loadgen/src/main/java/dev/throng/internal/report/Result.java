@@ -23,7 +23,9 @@ public record Result(Path folder, Run run, List<Result> repeats) {
         return switch (summary.kind()) {
             case RUN -> new Result(folder, summary.run(), List.of());
             case REPEATS ->
-                Repeats.pool(folder, summary.members().stream().map(Result::read).toList())
+                Repeats.pool(
+                                folder,
+                                summary.members().stream().map(Result::read).toList())
                         .judgedBy(summary.thresholds());
             case CAPACITY ->
                 throw new SetupException(folder + " holds a search for capacity; name it alone, or one of its steps");
@@ -45,8 +47,8 @@ public record Result(Path folder, Run run, List<Result> repeats) {
 
     /** Leaves out a run that had no answer. */
     Optional<Range> latencyRangeNs(Percentile percentile) {
-        return rangeOf(each ->
-                each.histograms().has(Measure.LATENCY) ? (double) percentile.of(each.latencyNs()) : Double.NaN);
+        return rangeOf(
+                each -> each.histograms().has(Measure.LATENCY) ? (double) percentile.of(each.latencyNs()) : Double.NaN);
     }
 
     Optional<Range> lossRangePercent() {

@@ -84,6 +84,7 @@ public final class RunWriter implements AutoCloseable {
                 .outputPercentileDistribution(open(RunFiles.PERCENTILES).stream(), Figures.NS_PER_MS);
         files.forEach(TextFile::finish);
         SummaryWriter.write(result);
+        RunPage.write(result, folder, null);
     }
 
     @Override

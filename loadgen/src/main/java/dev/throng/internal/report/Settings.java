@@ -66,7 +66,8 @@ public record Settings(
     List<String> differencesFrom(Settings other, Set<String> ignored) {
         Map<String, String> theirs = other.described();
         return described().entrySet().stream()
-                .filter(own -> !ignored.contains(own.getKey()) && !own.getValue().equals(theirs.get(own.getKey())))
+                .filter(own ->
+                        !ignored.contains(own.getKey()) && !own.getValue().equals(theirs.get(own.getKey())))
                 .map(own -> own.getKey() + " is " + own.getValue() + ", not " + theirs.get(own.getKey()))
                 .toList();
     }

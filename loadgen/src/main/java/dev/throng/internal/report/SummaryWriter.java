@@ -46,15 +46,17 @@ final class SummaryWriter {
                 .put("partial", run.conclusion().partial());
         run.conclusion().problems().forEach(summary.putArray("problems")::add);
         ArrayNode checks = summary.putArray("thresholds");
-        run.checks().forEach(check -> checks.addObject()
-                .put("threshold", check.threshold().toString())
-                .put("passed", check.passed())
-                .put("observed", check.observed()));
+        run.checks()
+                .forEach(check -> checks.addObject()
+                        .put("threshold", check.threshold().toString())
+                        .put("passed", check.passed())
+                        .put("observed", check.observed()));
         putSettings(summary, run.settings());
         summary.put("window_start", Objects.toString(run.windowStart(), null));
         putCounts(summary, run.counts());
         for (Measure measure : Measure.values()) {
-            putPercentiles(summary.putObject(measure.jsonKey()), run.histograms().get(measure));
+            putPercentiles(
+                    summary.putObject(measure.jsonKey()), run.histograms().get(measure));
         }
         putTail(summary.putObject("tail"), run.tail());
         putOrigin(summary.putObject("origin"), run.origin());

@@ -75,11 +75,16 @@ public final class Threshold {
         return checkTime(histograms.get(measure), timesAnswers ? Math.max(0, counts.lost()) : 0);
     }
 
-    /** The limit in nanoseconds if it is on this percentile of the latency, for drawing. Otherwise NaN. */
-    double latencyLimitNs(Percentile percentile) {
-        return measure == Measure.LATENCY && percent.doubleValue() == percentile.percent()
-                ? limit.doubleValue()
-                : Double.NaN;
+    boolean limitsLatency() {
+        return measure == Measure.LATENCY;
+    }
+
+    double percent() {
+        return percent.doubleValue();
+    }
+
+    double limitNs() {
+        return limit.doubleValue();
     }
 
     @Override
@@ -134,7 +139,9 @@ public final class Threshold {
                 .orElseThrow(() -> refusal(
                         typed,
                         "'" + key + "' is not one of "
-                                + Arrays.stream(Measure.values()).map(Measure::key).toList()));
+                                + Arrays.stream(Measure.values())
+                                        .map(Measure::key)
+                                        .toList()));
     }
 
     private static BigDecimal percentOf(String typed, @Nullable String digits) {

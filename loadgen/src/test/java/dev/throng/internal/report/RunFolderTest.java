@@ -37,7 +37,8 @@ class RunFolderTest {
 
         JsonNode summary = summaryIn(folder);
         Map.of("planned", 1000, "sent", 980, "received", 900, "lost", 100, "unsent", 20, "late", 10)
-                .forEach((key, count) -> assertThat(summary.get(key).intValue()).as(key).isEqualTo(count));
+                .forEach((key, count) ->
+                        assertThat(summary.get(key).intValue()).as(key).isEqualTo(count));
         assertThat(summary.get("valid").booleanValue()).isTrue();
         assertThat(summary.get("passed").booleanValue()).isFalse();
         assertThat(summary.at("/thresholds/0/observed").textValue()).isEqualTo("10.000%");
@@ -91,12 +92,18 @@ class RunFolderTest {
         assertThat(Files.readAllLines(folder.resolve("processed")))
                 .filteredOn(line -> line.contains("I:100 "))
                 .hasSize(10);
-        assertThat(process("details.hlog", "-tag", "connect")).containsPattern("Max += +5\\.0\\d\\d, Total count += +100]");
+        assertThat(process("details.hlog", "-tag", "connect"))
+                .containsPattern("Max += +5\\.0\\d\\d, Total count += +100]");
     }
 
     @Test
     void aStallOfAnyLengthStillGivesAReport() {
-        new Synthetic().answering(1, 0).answering(98, MS).answering(1, Long.MAX_VALUE).judgedBy("max<1s").write(folder);
+        new Synthetic()
+                .answering(1, 0)
+                .answering(98, MS)
+                .answering(1, Long.MAX_VALUE)
+                .judgedBy("max<1s")
+                .write(folder);
 
         Run read = Result.read(folder).run();
         assertThat(read.latencyNs().getMaxValue()).isEqualTo(Long.MAX_VALUE);

@@ -1,13 +1,24 @@
 package dev.throng.internal.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import org.HdrHistogram.Histogram;
+import org.HdrHistogram.HistogramLogWriter;
 
 /** A made-up run, written as the generator writes one: a second to connect, two to warm up, the window, a drain. */
 final class Synthetic {
@@ -20,6 +31,7 @@ final class Synthetic {
     int clients = 100;
     int shardIndex = 1;
     int shardCount = 1;
+    int connectSeconds = 1;
     int seconds = 10;
     long startMs = START_MS;
     long lostPerSecond;
@@ -30,6 +42,87 @@ final class Synthetic {
 
     /** Each fills a second, given its number in the window. Those of the warm-up are negative. */
     final List<ObjIntConsumer<Histograms>> fillers = new ArrayList<>();
+
+    static String printed(Consumer<PrintWriter> printer) {
+        var text = new StringWriter();
+        printer.accept(new PrintWriter(text));
+        return text.toString();
+    }
+
+    static String textOf(Result result) {
+        return printed(out -> TextReport.print(result, out));
+    }
+
+    /** Writes with the library alone, as a server does. Every seventh second has a pause. */
+    static Path writeServerLog(Path folder, long startMs, int seconds) throws IOException {
+        var rows = new StringBuilder("time_ms,clients,kernel_drops,other_drops,cpu_cores,heap_bytes\n");
+        try (var stream = new PrintStream(
+                Files.newOutputStream(Files.createDirectories(folder).resolve("server.hlog")), false, UTF_8)) {
+            var log = new HistogramLogWriter(stream);
+            log.outputStartTime(startMs);
+            log.outputLegend();
+            for (int second = 0; second < seconds; second++) {
+                long pauseNs = second % 7 == 6 ? 40 * MS : 0;
+                writeInterval(log, "tick", second, 4 * MS + pauseNs);
+                writeInterval(log, "tick_lateness", second, MS / 10 + second % 3 * MS / 20);
+                if (pauseNs > 0) {
+                    writeInterval(log, "gc_pause", second, pauseNs);
+                }
+                rows.append(startMs + (second + 1) * 1000L)
+                        .append(",100,0,0,0.6,")
+                        .append((200 + second % 7 * 30) << 20)
+                        .append('\n');
+            }
+        }
+        Files.writeString(folder.resolve("server.csv"), rows);
+        return folder;
+    }
+
+    private static void writeInterval(HistogramLogWriter log, String tag, int second, long maxNs) {
+        var intervalNs = new Histogram(3);
+        intervalNs.recordValueWithCount(Math.min(maxNs, 3 * MS), 19);
+        intervalNs.recordValue(maxNs);
+        intervalNs.setTag(tag);
+        log.outputIntervalHistogram(second, second + 1.0, intervalNs);
+    }
+
+    /** A game at 20 Hz whose server pauses every seventh second. */
+    Synthetic playing(long seed) {
+        scenario = "arena";
+        var random = new Random(seed);
+        fillers.add((second, index) -> {
+            for (int answer = 0; answer < 2000; answer++) {
+                double pauseMs = (index + 3) % 7 == 6 && answer < 100 ? 40 : 0;
+                double[] partsMs = {
+                    random.nextExponential() / 10,
+                    random.nextDouble(50),
+                    random.nextInt(40) == 0 ? 50 : 0,
+                    3 + pauseMs,
+                    random.nextExponential() * seed,
+                    0.2 + random.nextExponential() / 4
+                };
+                for (int part = 0; part < partsMs.length; part++) {
+                    second.get(Measure.PARTS.get(part)).recordValue(Math.round(partsMs[part] * MS));
+                }
+                double latencyMs = Arrays.stream(partsMs).sum();
+                second.get(Measure.LATENCY).recordValue(Math.round(latencyMs * MS));
+                second.get(Measure.FROM_SEND).recordValue(Math.round((latencyMs - partsMs[0]) * MS));
+                second.get(Measure.SNAPSHOT_GAP).recordValue(Math.round(random.nextGaussian(50 + pauseMs, 1) * MS));
+            }
+        });
+        tail = new Tail(
+                10,
+                Map.of(
+                        Measure.TICK_WAIT,
+                        430e6,
+                        Measure.JITTER_BUFFER,
+                        410e6,
+                        Measure.SIMULATION,
+                        110e6,
+                        Measure.SEND_QUEUE,
+                        20e6));
+        return this;
+    }
 
     Synthetic answering(long perSecond, long latencyNs) {
         fillers.add((second, _) -> second.get(Measure.LATENCY).recordValueWithCount(latencyNs, perSecond));
@@ -61,10 +154,12 @@ final class Synthetic {
         try (var writer = new RunWriter(folder, settings(), origin)) {
             var connects = new Histograms();
             connects.get(Measure.CONNECT).recordValueWithCount(5 * MS, clients);
-            writer.onSecond(
-                    new Second(startMs + 1000, 1000, Phase.CONNECT, clients, 0, 0, 0, 0, 0.75, 0),
-                    new Histogram(3),
-                    connects);
+            for (int left = connectSeconds - 1; left >= 0; left--) {
+                writer.onSecond(
+                        new Second(startMs + 1000 - left * 1000L, 1000, Phase.CONNECT, clients, 0, 0, 0, 0, 0.75, 0),
+                        new Histogram(3),
+                        left == 0 ? connects : new Histograms());
+            }
             for (int index = -2; index < seconds; index++) {
                 writeSecond(writer, index);
             }
@@ -86,7 +181,17 @@ final class Synthetic {
         long sent = received + lostPerSecond;
         Phase phase = index < 0 ? Phase.WARMUP : Phase.MEASURE;
         writer.onSecond(
-                new Second(startMs + (index + 4) * 1000L, 1000, phase, clients, sent, sent, received, lostPerSecond, 0.25, 0),
+                new Second(
+                        startMs + (index + 4) * 1000L,
+                        1000,
+                        phase,
+                        clients,
+                        sent,
+                        sent,
+                        received,
+                        lostPerSecond,
+                        0.25,
+                        0),
                 latencyNs,
                 index < 0 ? new Histograms() : samples);
     }

@@ -1,0 +1,113 @@
+package dev.throng.internal.report;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Locale;
+
+/** A result, for the terminal. */
+public final class TextReport {
+    private TextReport() {}
+
+    /** The rows of a result, to which a caller may add its own before it prints them. */
+    public static PercentileTable tableOf(Result result) {
+        var table = new PercentileTable();
+        Histograms histograms = result.run().histograms();
+        histograms.present().forEach(measure -> table.add(measure.label(), histograms.get(measure), NANOSECONDS));
+        return table;
+    }
+
+    public static void print(Result result, PrintWriter out) {
+        print(result, tableOf(result), out);
+    }
+
+    /** Labels a run that is not valid, but leaves its reasons to {@link #printProblems}. */
+    public static void print(Result result, PercentileTable table, PrintWriter out) {
+        Run run = result.run();
+        printNotices(Notice.about(run), out);
+        if (!result.repeats().isEmpty()) {
+            out.printf(Locale.ROOT, "%n%,d runs, pooled%n", result.repeats().size());
+        }
+        table.printTo(out);
+        Split.tableOf(Split.of(run)).printTo(out);
+        if (run.counts().planned() > 0) {
+            printMessages(run.counts(), out);
+            printLoad(run.counts(), out);
+        }
+        Tables.shards(run).printTo(out);
+        Tables.repeats(result).printTo(out);
+        Tables.checks(run).printTo(out);
+        out.flush();
+    }
+
+    /** A line for each problem and each missed threshold: why the exit code is not 0. */
+    public static void printProblems(Run run, String prefix, PrintWriter err) {
+        run.conclusion().problems().forEach(problem -> printLine(prefix + problem, err));
+        run.checks().stream()
+                .filter(check -> !check.passed())
+                .forEach(check ->
+                        printLine(prefix + "missed " + check.threshold() + " (" + check.observed() + ")", err));
+        err.flush();
+    }
+
+    /** A summary may come from anyone, and a control character in it must not drive the terminal. */
+    public static void printLine(String text, PrintWriter out) {
+        out.println(text.replaceAll("\\p{Cc}", "?"));
+    }
+
+    static void printNotices(List<Notice> notices, PrintWriter out) {
+        if (!notices.isEmpty()) {
+            out.println();
+            notices.forEach(notice -> printLine(notice.toString(), out));
+        }
+    }
+
+    private static void printMessages(Counts counts, PrintWriter out) {
+        out.printf(
+                Locale.ROOT,
+                "%nsent %,d of %,d planned, received %,d, lost %,d (%s)%n",
+                counts.sent(),
+                counts.planned(),
+                counts.received(),
+                counts.lost(),
+                Figures.percent(counts.lossPercent()));
+        if (counts.unsent() + counts.late() > 0) {
+            out.printf(
+                    Locale.ROOT,
+                    "of the lost, %,d were never sent and %,d came after the time-out%n",
+                    counts.unsent(),
+                    counts.late());
+        }
+        if (counts.duplicated() + counts.reordered() + counts.corrupt() > 0) {
+            out.printf(
+                    Locale.ROOT,
+                    "replies: %,d duplicated, %,d reordered, %,d corrupt%n",
+                    counts.duplicated(),
+                    counts.reordered(),
+                    counts.corrupt());
+        }
+    }
+
+    private static void printLoad(Counts counts, PrintWriter out) {
+        out.printf(
+                Locale.ROOT,
+                "throughput %,.0f messages/s, %,.2f kbit/s down per client%n",
+                counts.receivedPerSecond(),
+                counts.downKbpsPerClient());
+        if (counts.snapshots() > 0) {
+            out.printf(
+                    Locale.ROOT,
+                    "%,.1f snapshots/s per client, %,.1f entities in view%n",
+                    counts.snapshotsPerClientSecond(),
+                    counts.meanEntitiesInView());
+        }
+        out.printf(
+                Locale.ROOT,
+                "%,d clients, %,d connects; the generator used %,.2f cores, and its sockets dropped %,d%n",
+                counts.clientsConnected(),
+                counts.connects(),
+                counts.generatorCpuCores(),
+                counts.socketDrops());
+    }
+}

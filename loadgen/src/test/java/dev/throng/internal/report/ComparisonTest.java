@@ -1,0 +1,129 @@
+package dev.throng.internal.report;
+
+import static dev.throng.internal.report.Synthetic.MS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ComparisonTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void repeatsArePooledAndGiveEachPercentilesRange() throws IOException {
+        Result repeats = write("set", "10 30 20");
+
+        JsonNode summary = RunFolderTest.summaryIn(repeats.folder());
+        assertThat(summary.get("received").intValue()).isEqualTo(3000);
+        assertThat(summary.get("received_per_s").doubleValue()).isEqualTo(100);
+        assertThat(summary.get("clients_connected").intValue()).isEqualTo(100);
+        assertThat(summary.at("/latency_us/p50").doubleValue()).isCloseTo(20_000, withinPercentage(0.1));
+        assertThat(summary.at("/latency_range_us/p50/min").doubleValue()).isCloseTo(10_000, withinPercentage(0.1));
+        assertThat(summary.at("/latency_range_us/p50/max").doubleValue()).isCloseTo(30_000, withinPercentage(0.1));
+        assertThat(Synthetic.textOf(repeats))
+                .contains("3 runs, pooled")
+                .containsPattern("lowest +10\\.0")
+                .containsPattern("highest +30\\.0");
+    }
+
+    @Test
+    void oneInvalidRepeatSpoilsTheSet() {
+        var invalid = new Synthetic().answering(100, MS);
+        invalid.conclusion = new Conclusion(Outcome.INVALID, false, List.of("it lagged"));
+        Result good = new Synthetic().answering(100, MS).write(Repeats.folderOf(folder, 1));
+
+        Result set = Repeats.write(folder, List.of(good, invalid.write(Repeats.folderOf(folder, 2))));
+
+        assertThat(set.run().conclusion())
+                .isEqualTo(new Conclusion(Outcome.INVALID, false, List.of("run-2: it lagged")));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            10 14 | 13 16 | within the repeats' range
+            10 14 | 15 16 | higher, beyond the repeats' range
+            10 14 | 8 9   | lower, beyond the repeats' range
+            10 14 | 12    | within the repeats' range
+            10    | 15 16 | higher, beyond the repeats' range (one side has no repeats)
+            10    | 50    | no repeats to tell
+            """)
+    void aDifferenceIsJudgedByTheRepeats(String beforeMs, String afterMs, String expected) {
+        String text = Synthetic.printed(new Comparison(List.of(write("a", beforeMs), write("b", afterMs)))::printTo);
+
+        assertThat(text.lines())
+                .anySatisfy(line -> assertThat(line).startsWith("p99 ").endsWith(expected))
+                .anySatisfy(line -> assertThat(line).startsWith("p99.99 ").endsWith("too few samples to tell"))
+                .noneMatch(line -> line.contains("Warning"));
+    }
+
+    @Test
+    void otherSettingsAndAClosedLoopAreNamed() {
+        var other = new Synthetic().answering(100, MS);
+        other.clients = 2000;
+        other.closedLoop = true;
+        var comparison = new Comparison(List.of(write("a", "10"), other.write(folder.resolve("b"))));
+
+        assertThat(Synthetic.printed(comparison::printTo))
+                .contains("Closed loop (B)")
+                .contains("B's settings differ from A's: clients is 2,000, not 100; loop is closed, not open");
+        assertThatThrownBy(() -> comparison.writePage(folder.resolve("a")))
+                .hasMessageContaining("results and a page of its own");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            100:5 400:90 200:20 | 200 | 200 clients met the thresholds. 400 did not.
+            100:5 200:20        | 200 | 200 clients met the thresholds. No more were tried
+            100:5 200:0         | 100 | At 200 the generator itself fell behind
+            100:90 200:20       | 200 | the figure is not steady
+            100:90 50:70        | 0   | No step met the thresholds, down to 50 clients.
+            """)
+    void capacityIsTheMostClientsThatPassed(String clientsAndMs, int expected, String finding) throws IOException {
+        List<Result> steps = new ArrayList<>();
+        for (String pair : clientsAndMs.split(" ", -1)) {
+            String[] parts = pair.split(":", -1);
+            var step = new Synthetic()
+                    .answering(100, Long.parseLong(parts[1]) * MS)
+                    .judgedBy("p99<60ms");
+            step.clients = Integer.parseInt(parts[0]);
+            step.conclusion =
+                    parts[1].equals("0") ? new Conclusion(Outcome.INVALID, false, List.of()) : Conclusion.VALID;
+            steps.add(step.write(Capacity.folderOf(folder, steps.size() + 1)));
+        }
+        Capacity.write(folder, steps);
+
+        Capacity read = Capacity.read(folder).orElseThrow();
+        assertThat(RunFolderTest.summaryIn(folder).get("capacity_clients").intValue())
+                .isEqualTo(expected);
+        assertThat(read.verdict()).isEqualTo(expected > 0 ? Outcome.VALID : Outcome.FAILED);
+        assertThat(Synthetic.printed(read::printTo)).contains(finding);
+        assertThat(folder.resolve("report.html")).content().contains(finding);
+    }
+
+    /** A run, or a repeat for each latency, as read back. */
+    private Result write(String name, String latenciesMs) {
+        Path set = folder.resolve(name);
+        String[] each = latenciesMs.split(" ", -1);
+        List<Result> runs = new ArrayList<>();
+        for (String latencyMs : each) {
+            Path runFolder = each.length == 1 ? set : Repeats.folderOf(set, runs.size() + 1);
+            runs.add(new Synthetic()
+                    .answering(100, Long.parseLong(latencyMs) * MS)
+                    .write(runFolder));
+        }
+        if (each.length > 1) {
+            Repeats.write(set, runs);
+        }
+        return Result.read(set);
+    }
+}
