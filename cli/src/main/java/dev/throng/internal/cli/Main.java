@@ -19,6 +19,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DemoCommand.class,
             ServeCommand.class,
             LoadCommand.class,
+            ReportCommand.class,
             TokenCommand.class,
             PlayCommand.class,
             ImpairCommand.class

@@ -56,6 +56,12 @@ class UsageTest {
             serve --game ping --token-lifetime 2h            | to 1h
             serve --game ping --cipher rot13                 | auto, libcrypto or jdk
             load 127.0.0.1:7 --scenario ping --channel fast  | [unreliable, sequenced
+            report                                           | 'DIR'
+            report no/such/run                               | is not a folder
+            report src                                       | summary.json does not exist
+            report src --threshold p99<60                    | us, ms or s
+            report --merge src target                        | --merge needs --out
+            report src target --server-log src               | needs one run
             token 192.0.2.1:7777                             | needs --key-file
             token --timeout 0s                               | from 1s
             token --new-key key --client-id 1                | no other argument
@@ -112,7 +118,7 @@ class UsageTest {
     void noCommandListsTheCommands() {
         var err = new StringWriter();
         assertThat(Main.commandLine().setErr(new PrintWriter(err)).execute()).isEqualTo(2);
-        assertThat(err.toString()).contains("[demo, serve, load, token, play, impair]");
+        assertThat(err.toString()).contains("[demo, serve, load, report, token, play, impair]");
     }
 
     @Test
