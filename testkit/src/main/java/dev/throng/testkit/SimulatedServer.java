@@ -1,6 +1,5 @@
 package dev.throng.testkit;
 
-
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 

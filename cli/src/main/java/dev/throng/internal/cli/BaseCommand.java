@@ -2,6 +2,7 @@ package dev.throng.internal.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.throng.internal.report.Origin;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -29,5 +30,11 @@ abstract class BaseCommand implements Callable<Integer> {
 
     final PrintWriter err() {
         return requireNonNull(spec).commandLine().getErr();
+    }
+
+    /** This command, on this machine, now. */
+    final Origin origin() {
+        return Origin.here(
+                requireNonNull(spec).root().commandLine().getParseResult().originalArgs(), Main.version());
     }
 }

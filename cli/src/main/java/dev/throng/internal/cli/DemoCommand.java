@@ -2,17 +2,21 @@ package dev.throng.internal.cli;
 
 import dev.throng.client.BotProvider;
 import dev.throng.game.GameProvider;
-import dev.throng.internal.load.LoadPlan;
-import dev.throng.internal.load.LoadResult;
-import dev.throng.internal.load.LoadRun;
-import dev.throng.internal.load.Scenario;
-import dev.throng.internal.load.TextReport;
-import dev.throng.internal.load.Transport;
+import dev.throng.internal.load.Study;
+import dev.throng.internal.load.plan.LoadPlan;
+import dev.throng.internal.load.plan.Scenario;
+import dev.throng.internal.load.plan.Transport;
 import dev.throng.internal.os.Host;
+import dev.throng.internal.report.Result;
+import dev.throng.internal.report.RunFiles;
+import dev.throng.internal.report.ServerLog;
+import dev.throng.internal.report.TextReport;
+import dev.throng.internal.report.Threshold;
 import dev.throng.internal.server.Games;
 import dev.throng.internal.server.Server;
 import dev.throng.internal.server.ServerStats;
-import java.util.Locale;
+import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -39,27 +43,40 @@ final class DemoCommand extends BaseCommand {
         GameProvider game = preset == null ? Games.find("arena") : Games.find("arena", preset);
         BotProvider bots = Scenarios.findBots("arena");
         // Checked before anything starts. The real plan needs the port that the server gets.
-        LoadPlan draft = load.toPlan(new Scenario.Echo(), Values.address("127.0.0.1", 0), driver, options.tickRate);
-        Host.requireDescriptors((draft.transport() == Transport.TCP ? 2L : 1L) * draft.clients(), "--clients");
+        LoadPlan draft = planFor(new Scenario.Echo(), Values.address("127.0.0.1", 0));
+        int socketCount = draft.clients() + draft.spareSockets();
+        Host.requireDescriptors((draft.transport() == Transport.TCP ? 2L : 1L) * socketCount, "--clients");
+        List<Threshold> thresholds = load.thresholds();
+        RunFiles.prepare(load.folder);
+
         CompletableFuture<String> stop = StopSignal.install();
-        try (LocalServer local = LocalServer.start(game, options, draft.clients(), driver)) {
+        try (LocalServer local = LocalServer.start(game, options, socketCount, driver, load.folder)) {
             Server server = local.server();
             ServerOutput.printReady(local.config(), server, out());
-            LoadPlan plan =
-                    load.toPlan(new Scenario.Bots(local.minter(), bots), local.address(), driver, options.tickRate);
-            LoadResult result = LoadRun.run(
-                    plan,
-                    load.folder,
+            var study = new Study(
+                    this::origin,
+                    thresholds,
+                    ServerLog.in(load.folder),
                     out(),
                     () -> stop.isDone() || server.failure().isDone());
+            Result result =
+                    study.run(planFor(new Scenario.Bots(local.minter(), bots), local.address()), 1, load.folder);
             ServerStats stats = server.stats();
             TextReport.print(result, ServerOutput.addTickTimes(stats, TextReport.tableOf(result)), out());
             ServerOutput.printDrops(stats, out());
-            out().printf(
-                            Locale.ROOT,
-                            "Latency runs from an input to the first snapshot that reflects it, and includes up to %.0f ms of waiting for the tick.%n",
-                            1000.0 / options.tickRate);
+            out().println("Latency runs from an input to the first snapshot that reflects it.");
             return load.conclude(result, out(), err());
         }
+    }
+
+    private LoadPlan planFor(Scenario scenario, InetSocketAddress target) {
+        return new LoadPlan(
+                scenario,
+                target,
+                load.transport,
+                load.clients(),
+                load.traffic.toTraffic(options.tickRate),
+                load.timing(null),
+                load.rig(driver, List.of(), 1, 1));
     }
 }

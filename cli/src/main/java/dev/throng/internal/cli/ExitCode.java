@@ -1,5 +1,7 @@
 package dev.throng.internal.cli;
 
+import dev.throng.internal.report.Outcome;
+
 /** What the process exits with. Scripts depend on these. */
 final class ExitCode {
     static final int OK = 0;
@@ -12,4 +14,12 @@ final class ExitCode {
     static final int INVALID_RUN = 3;
 
     private ExitCode() {}
+
+    static int of(Outcome verdict) {
+        return switch (verdict) {
+            case VALID -> OK;
+            case FAILED -> FAILED;
+            case INVALID -> INVALID_RUN;
+        };
+    }
 }

@@ -1,16 +1,25 @@
 package dev.throng.internal.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.throng.client.BotProvider;
-import dev.throng.internal.load.LoadPlan;
-import dev.throng.internal.load.LoadResult;
-import dev.throng.internal.load.LoadRun;
-import dev.throng.internal.load.Scenario;
-import dev.throng.internal.load.TextReport;
+import dev.throng.internal.io.SetupException;
+import dev.throng.internal.load.Study;
+import dev.throng.internal.load.plan.LoadPlan;
+import dev.throng.internal.load.plan.Scenario;
+import dev.throng.internal.report.Capacity;
+import dev.throng.internal.report.Result;
+import dev.throng.internal.report.ServerLog;
+import dev.throng.internal.report.TextReport;
+import dev.throng.internal.report.Threshold;
 import dev.throng.net.Channel;
 import dev.throng.token.TokenMinter;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
@@ -22,18 +31,59 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         description = "Sends to a server on a fixed schedule, and reports its latency.")
 final class LoadCommand extends BaseCommand {
-    @Parameters(paramLabel = "HOST:PORT", description = "The server, such as 127.0.0.1:7777 or [::1]:7777.")
-    String target = "";
+    private static final int REPEATS_MAX = 100;
+
+    @Parameters(
+            paramLabel = "HOST:PORT",
+            arity = "0..1",
+            description = "The server, such as 127.0.0.1:7777 or [::1]:7777.")
+    @Nullable
+    String target;
 
     @Option(
             names = "--scenario",
             paramLabel = "NAME",
-            required = true,
-            description = "echo for any RFC 862 server, ping, arena, phoenix, or bots of your own.")
-    String scenario = "";
+            description = "echo for any RFC 862 server, ping, arena, phoenix, gather, or bots of your own.")
+    @Nullable
+    String scenario;
+
+    @Option(
+            names = ScenarioFile.READ_FLAG,
+            paramLabel = "FILE",
+            description = "TOML whose keys are these flags. A flag overrides its key.")
+    @Nullable
+    Path scenarioFile;
+
+    @Option(
+            names = ScenarioFile.SAVE_FLAG,
+            paramLabel = "FILE",
+            description = "Write these flags as such a file, and run nothing.")
+    @Nullable
+    Path savedFile;
 
     @Mixin
     final LoadOptions options = new LoadOptions();
+
+    @Option(names = "--repeat", paramLabel = "N", description = "Run so many times, and give each percentile's range.")
+    int repeatCount = 1;
+
+    @Option(
+            names = "--find-capacity",
+            description = "Search for the most clients that meet the thresholds, from --clients on.")
+    boolean findsCapacity;
+
+    @Option(
+            names = "--max-clients",
+            paramLabel = "N",
+            description = "Where that search stops. Default: as many as this machine can open.")
+    int clientsMax = CLIENTS_MAX;
+
+    @Option(names = "--server-log", paramLabel = "DIR", description = "The server's --log-dir, to draw beside the run.")
+    @Nullable
+    Path serverLogFolder;
+
+    @Mixin
+    final ShardOptions shards = new ShardOptions();
 
     @Mixin
     final ClassPathOption classPath = new ClassPathOption();
@@ -58,21 +108,78 @@ final class LoadCommand extends BaseCommand {
 
     @Override
     public Integer call() {
-        InetSocketAddress server = Values.endpoint(target);
-        classPath.install();
-        Scenario chosen = scenarioFor(server);
-        LoadPlan plan = options.toPlan(chosen, server, driver, chosen instanceof Scenario.Bots ? 20 : 10);
-        LoadResult result = LoadRun.run(plan, options.folder, out(), StopSignal.install()::isDone);
-        TextReport.print(result, TextReport.tableOf(result), out());
+        CommandLine command = requireNonNull(spec).commandLine();
+        var flags = new ScenarioFile(command);
+        if (scenarioFile != null) {
+            flags.fillFrom(scenarioFile);
+        }
+        LoadPlan plan = flags.locatingMistakes(this::plan);
+        List<Threshold> thresholds = flags.locatingMistakes(options::thresholds);
+        if (savedFile != null) {
+            flags.saveTo(savedFile);
+            out().println("wrote " + savedFile);
+            out().flush();
+            return ExitCode.OK;
+        }
+        return flags.locatingMistakes(() -> run(plan, thresholds));
+    }
+
+    private int run(LoadPlan plan, List<Threshold> thresholds) {
+        ServerLog serverLog = serverLogFolder == null ? null : ServerLog.in(serverLogFolder);
+        CompletableFuture<String> stop = StopSignal.install();
+        var study = new Study(this::origin, thresholds, serverLog, out(), stop::isDone);
+        if (findsCapacity) {
+            Capacity capacity = study.findCapacity(plan, clientsMax, repeatCount, options.folder);
+            capacity.printTo(out());
+            options.announce(out());
+            return stop.isDone() ? ExitCode.FAILED : ExitCode.of(capacity.verdict());
+        }
+        Result result = study.run(plan, repeatCount, options.folder);
+        TextReport.print(result, out());
         return options.conclude(result, out(), err());
     }
 
-    private Scenario scenarioFor(InetSocketAddress server) {
-        return switch (scenario) {
+    private LoadPlan plan() {
+        if (target == null || scenario == null) {
+            throw new SetupException("load needs a server's HOST:PORT and --scenario, or a --scenario-file with both");
+        }
+        checkStudy();
+        InetSocketAddress server = Values.endpoint(target);
+        classPath.install();
+        Scenario chosen = scenarioFor(scenario, server);
+        return new LoadPlan(
+                chosen,
+                server,
+                options.transport,
+                options.clients(),
+                options.traffic.toTraffic(chosen instanceof Scenario.Bots ? 20 : 10),
+                options.timing(shards.startAt),
+                shards.rig(options, driver));
+    }
+
+    private void checkStudy() {
+        Values.inRange("--repeat", repeatCount, 1, REPEATS_MAX);
+        Values.inRange("--max-clients", clientsMax, options.clients(), CLIENTS_MAX);
+        if (clientsMax != CLIENTS_MAX && !findsCapacity) {
+            throw new SetupException("--max-clients needs --find-capacity; --clients says how many to run");
+        }
+        if (findsCapacity && options.thresholdTexts.isEmpty()) {
+            throw new SetupException("--find-capacity needs a --threshold, such as \"p99<60ms\"");
+        }
+        if (findsCapacity && options.traffic.inFlight != null) {
+            throw new SetupException("--find-capacity needs a schedule, and --closed-loop has none");
+        }
+        if ((findsCapacity || repeatCount > 1) && (shards.shard != null || shards.startAt != null)) {
+            throw new SetupException("--shard and --start-at are for one run, without --repeat or --find-capacity");
+        }
+    }
+
+    private Scenario scenarioFor(String name, InetSocketAddress server) {
+        return switch (name) {
             case "echo" -> new Scenario.Echo();
             case "ping" -> new Scenario.Ping(minterFor(server), channel);
             default -> {
-                BotProvider bots = Scenarios.findBots(scenario);
+                BotProvider bots = Scenarios.findBots(name);
                 yield new Scenario.Bots(minterFor(server), bots);
             }
         };

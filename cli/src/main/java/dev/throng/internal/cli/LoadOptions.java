@@ -1,23 +1,28 @@
 package dev.throng.internal.cli;
 
-import dev.throng.internal.load.LoadPlan;
-import dev.throng.internal.load.LoadResult;
-import dev.throng.internal.load.Scenario;
-import dev.throng.internal.load.Transport;
+import dev.throng.internal.load.plan.Rig;
+import dev.throng.internal.load.plan.Timing;
+import dev.throng.internal.load.plan.Transport;
+import dev.throng.internal.report.Result;
+import dev.throng.internal.report.RunFiles;
+import dev.throng.internal.report.TextReport;
+import dev.throng.internal.report.Threshold;
 import java.io.PrintWriter;
-import java.net.InetSocketAddress;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
-/** The flags that shape a load, whichever command runs it. */
+/** The flags of a run, whichever command makes it. */
 final class LoadOptions {
     @Option(names = "--transport", paramLabel = "udp|tcp", description = "Default: ${DEFAULT-VALUE}.")
     Transport transport = Transport.UDP;
@@ -28,16 +33,8 @@ final class LoadOptions {
             description = "Each has a socket of its own. Default: ${DEFAULT-VALUE}.")
     int clients = 100;
 
-    @Option(
-            names = "--rate",
-            paramLabel = "PER_CLIENT_PER_S",
-            converter = RateConverter.class,
-            description = "Default: 10, or for bots 20, an input at each tick.")
-    @Nullable
-    Double rate;
-
-    @Option(names = "--size", paramLabel = "BYTES", description = "Of each message. Default: ${DEFAULT-VALUE}.")
-    int messageBytes = 64;
+    @Mixin
+    final TrafficOptions traffic = new TrafficOptions();
 
     @Option(
             names = "--warmup",
@@ -60,10 +57,19 @@ final class LoadOptions {
             description = "A message unanswered this long after its planned time is lost. Default: ${DEFAULT-VALUE}.")
     Duration timeout = Duration.ZERO;
 
+    @Option(names = "--threads", paramLabel = "N", description = "That share the clients. Default: ${DEFAULT-VALUE}.")
+    int threads = 1;
+
+    @Option(
+            names = "--threshold",
+            paramLabel = "LIMIT",
+            description = "Such as \"p99<60ms\" or \"loss<0.1%%\". Repeat it for each. A miss exits with 1.")
+    List<String> thresholdTexts = new ArrayList<>();
+
     @Option(
             names = "--out",
             paramLabel = "DIR",
-            description = "Where summary.json, latency.hgrm and latency.hlog go. Default: results/ and the time.")
+            description = "Where report.html, summary.json and the logs go. Default: results/ and the time.")
     Path folder = Path.of(
             "results",
             DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss-SSS", Locale.ROOT)
@@ -73,42 +79,27 @@ final class LoadOptions {
         return Values.inRange("--clients", clients, 1, BaseCommand.CLIENTS_MAX);
     }
 
-    LoadPlan toPlan(Scenario scenario, InetSocketAddress target, DriverOptions driver, double defaultRate) {
-        return new LoadPlan(
-                scenario,
-                target,
-                transport,
-                clients(),
-                rate == null ? defaultRate : rate,
-                messageBytes,
-                warmup,
-                duration,
-                timeout,
-                driver.kind,
-                driver.zeroBuffers());
+    Timing timing(@Nullable Instant startAt) {
+        return new Timing(warmup, duration, timeout, startAt);
+    }
+
+    Rig rig(DriverOptions driver, List<InetAddress> sources, int shardIndex, int shardCount) {
+        return new Rig(driver.kind, driver.zeroBuffers(), threads, sources, shardIndex, shardCount);
+    }
+
+    List<Threshold> thresholds() {
+        return thresholdTexts.stream().map(Threshold::parse).toList();
+    }
+
+    void announce(PrintWriter out) {
+        out.println("results are in " + folder + "; open " + RunFiles.PAGE + " there");
+        out.flush();
     }
 
     /** Says where the files are and what went wrong, and returns the exit code. */
-    int conclude(LoadResult result, PrintWriter out, PrintWriter err) {
-        out.println("results are in " + folder);
-        out.flush();
-        result.problems().forEach(problem -> err.println("throng: " + problem));
-        err.flush();
-        return switch (result.outcome()) {
-            case VALID -> ExitCode.OK;
-            case FAILED -> ExitCode.FAILED;
-            case INVALID -> ExitCode.INVALID_RUN;
-        };
-    }
-
-    /** Java would also read 10d, 0x1p3 and NaN. */
-    static final class RateConverter implements ITypeConverter<Double> {
-        @Override
-        public Double convert(String text) {
-            if (!text.matches("\\d*\\.?\\d+")) {
-                throw new TypeConversionException("'" + text + "' is not a rate such as 20 or 0.5");
-            }
-            return Double.valueOf(text);
-        }
+    int conclude(Result result, PrintWriter out, PrintWriter err) {
+        announce(out);
+        TextReport.printProblems(result.run(), "throng: ", err);
+        return ExitCode.of(result.run().verdict());
     }
 }

@@ -1,7 +1,7 @@
 package dev.throng.internal.cli;
 
 import dev.throng.internal.io.SetupException;
-import dev.throng.internal.load.Transport;
+import dev.throng.internal.load.plan.Transport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -53,6 +53,10 @@ public final class Main {
                 });
     }
 
+    static String version() {
+        return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)");
+    }
+
     private static String describe(ParameterException mistake) {
         CommandSpec command = mistake.getCommandLine().getCommandSpec();
         String help = "; see " + command.qualifiedName() + " --help";
@@ -75,8 +79,7 @@ public final class Main {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            String version = Main.class.getPackage().getImplementationVersion();
-            return new String[] {"throng " + Objects.requireNonNullElse(version, "(not packaged)")};
+            return new String[] {"throng " + version()};
         }
     }
 }

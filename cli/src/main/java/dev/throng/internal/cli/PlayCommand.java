@@ -5,10 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.throng.client.GameClient;
 import dev.throng.examples.arena.Cockpit;
 import dev.throng.internal.io.SetupException;
-import dev.throng.internal.load.LoadPlan;
 import dev.throng.internal.load.LoadRun;
-import dev.throng.internal.load.Scenario;
-import dev.throng.internal.load.Transport;
+import dev.throng.internal.load.plan.LoadPlan;
+import dev.throng.internal.load.plan.Rig;
+import dev.throng.internal.load.plan.Scenario;
+import dev.throng.internal.load.plan.Timing;
+import dev.throng.internal.load.plan.Traffic;
+import dev.throng.internal.load.plan.Transport;
 import dev.throng.internal.server.Games;
 import dev.throng.token.TokenMinter;
 import java.awt.AWTError;
@@ -63,20 +66,16 @@ final class PlayCommand extends BaseCommand {
             return fly(keys.minter(keys.key(server), server));
         }
         var options = new ServerOptions();
-        try (LocalServer local = LocalServer.start(Games.find("arena"), options, botCount + 1, driver)) {
+        try (LocalServer local = LocalServer.start(Games.find("arena"), options, botCount + 1, driver, null)) {
             if (botCount > 0) {
                 var plan = new LoadPlan(
                         new Scenario.Bots(local.minter(), Scenarios.findBots("arena")),
                         local.address(),
                         Transport.UDP,
                         botCount,
-                        options.tickRate,
-                        Long.BYTES,
-                        Duration.ofDays(30),
-                        Duration.ofSeconds(1),
-                        Duration.ofSeconds(2),
-                        driver.kind,
-                        driver.zeroBuffers());
+                        Traffic.constant(options.tickRate),
+                        new Timing(Duration.ofDays(30), Duration.ofSeconds(1), Duration.ofSeconds(2), null),
+                        Rig.single(driver.kind, driver.zeroBuffers()));
                 Thread.ofPlatform().name("throng-bots").daemon().start(() -> LoadRun.drive(plan));
             }
             return fly(local.minter());

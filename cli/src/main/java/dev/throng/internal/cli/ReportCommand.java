@@ -65,27 +65,19 @@ final class ReportCommand implements Callable<Integer> {
     @Nullable
     CommandSpec spec;
 
-    static int exitCodeOf(Outcome verdict) {
-        return switch (verdict) {
-            case VALID -> ExitCode.OK;
-            case FAILED -> ExitCode.FAILED;
-            case INVALID -> ExitCode.INVALID_RUN;
-        };
-    }
-
     @Override
     public Integer call() {
         List<Threshold> thresholds =
                 thresholdTexts.stream().map(Threshold::parse).toList();
         if (merge) {
-            return exitCodeOf(merge(thresholds));
+            return ExitCode.of(merge(thresholds));
         }
         if (folders.size() > 1) {
-            return exitCodeOf(compare(thresholds));
+            return ExitCode.of(compare(thresholds));
         }
         Path folder = folders.getFirst();
         Path pageFolder = requireNonNullElse(outFolder, folder);
-        return exitCodeOf(Capacity.read(folder)
+        return ExitCode.of(Capacity.read(folder)
                 .map(search -> show(thresholds.isEmpty() ? search : search.judgedBy(thresholds), pageFolder))
                 .orElseGet(() -> show(read(folder, thresholds), pageFolder, serverLog())));
     }

@@ -1,7 +1,7 @@
 package dev.throng.internal.cli;
 
 import dev.throng.game.GameProvider;
-import dev.throng.internal.load.PercentileTable;
+import dev.throng.internal.report.PercentileTable;
 import dev.throng.internal.server.Games;
 import dev.throng.internal.server.Server;
 import dev.throng.internal.server.ServerConfig;

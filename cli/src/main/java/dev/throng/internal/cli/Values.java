@@ -92,7 +92,9 @@ final class Values {
         if (!matcher.matches()) {
             throw new SetupException("'" + text + "' is not an address such as 127.0.0.1:7777 or [::1]:7777");
         }
-        return address(matcher.group(1), inRange("the port", Integer.parseInt(matcher.group(2)), 1, 65_535));
+        return address(
+                matcher.group(1),
+                inRange("in '" + text + "', the port", Integer.parseInt(matcher.group(2)), 1, 65_535));
     }
 
     static InetSocketAddress address(String host, int port) {
@@ -100,6 +102,17 @@ final class Values {
             return new InetSocketAddress(InetAddress.getAllByName(host)[0], port);
         } catch (UnknownHostException unknown) {
             throw new SetupException("'" + host + "' is neither an IP address nor a known host name", unknown);
+        }
+    }
+
+    /** Java would also read 10d, 0x1p3 and NaN. */
+    static final class RateConverter implements ITypeConverter<Double> {
+        @Override
+        public Double convert(String text) {
+            if (!text.matches("\\d{0,12}\\.?\\d{1,12}")) {
+                throw new TypeConversionException("'" + text + "' is not a rate such as 20 or 0.5");
+            }
+            return Double.valueOf(text);
         }
     }
 

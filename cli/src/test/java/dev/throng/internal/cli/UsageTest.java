@@ -31,7 +31,7 @@ class UsageTest {
             serve --game echo --max-clients 9 --io nio --udp-buffer 0        | needs the iocp driver
             serve --game echo --max-clients 9 --io-threads 1 --pin-threads --bind [1 | neither an IP address
             load 127.0.0.1:7                                 | --scenario
-            load 127.0.0.1:7 --scenario chess                | [arena, echo, phoenix, ping]
+            load 127.0.0.1:7 --scenario chess                | [arena, echo, gather, phoenix, ping]
             load 127.0.0.1 --scenario echo                   | such as 127.0.0.1:7777
             load ::1:7 --scenario echo                       | [::1]:7777
             load 127.0.0.1:0 --scenario echo                 | the port must be from 1

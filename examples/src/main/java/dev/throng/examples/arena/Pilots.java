@@ -7,6 +7,7 @@ import static dev.throng.examples.arena.Blueprint.TURN;
 import dev.throng.client.Bot;
 import dev.throng.client.BotProvider;
 import dev.throng.client.Mirror;
+import dev.throng.client.RemoteEntity;
 import java.util.random.RandomGenerator;
 
 /** Bots that steer at random twice a second, and fire once a second. */
@@ -16,6 +17,28 @@ public class Pilots implements BotProvider {
         @Override
         public String name() {
             return "phoenix";
+        }
+    }
+
+    /** The same bots, all making for the middle of the world, where each sees every other. */
+    public static final class Gather extends Pilots {
+        @Override
+        public String name() {
+            return "gather";
+        }
+
+        /** Towards the middle, and against its own drift, so that it comes to rest there. */
+        @Override
+        void steer(Mirror world, long tick, RandomGenerator random) {
+            RemoteEntity ship = world.avatar();
+            if (ship != null) {
+
+                double course = Math.atan2(-ship.y() - 2 * ship.velocityY(), -ship.x() - 2 * ship.velocityX());
+                double offCourse = Math.IEEEremainder(course - ship.heading(), Math.TAU);
+                world.input()
+                        .set(TURN, Math.clamp(Math.round(offCourse * 2), -1, 1))
+                        .set(THRUST, Math.abs(offCourse) < 0.6);
+            }
         }
     }
 
@@ -31,11 +54,15 @@ public class Pilots implements BotProvider {
 
             @Override
             public void onTick(Mirror world) {
-                if (tick % Math.max(1, world.tickRate() / 2) == 0) {
-                    world.input().set(TURN, random.nextInt(-1, 2)).set(THRUST, random.nextBoolean());
-                }
+                steer(world, tick, random);
                 world.input().set(FIRE, tick++ % world.tickRate() == 0);
             }
         };
+    }
+
+    void steer(Mirror world, long tick, RandomGenerator random) {
+        if (tick % Math.max(1, world.tickRate() / 2) == 0) {
+            world.input().set(TURN, random.nextInt(-1, 2)).set(THRUST, random.nextBoolean());
+        }
     }
 }

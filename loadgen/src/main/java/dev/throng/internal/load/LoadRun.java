@@ -1,29 +1,25 @@
 package dev.throng.internal.load;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
-
-import dev.throng.internal.io.Address;
-import dev.throng.internal.io.Driver;
-import dev.throng.internal.io.DriverGroup;
-import dev.throng.internal.io.DriverSettings;
-import dev.throng.internal.io.SetupException;
-import dev.throng.internal.memory.NativeArena;
-import dev.throng.internal.os.Host;
-import java.io.IOException;
+import dev.throng.internal.load.ledger.Count;
+import dev.throng.internal.load.plan.LoadPlan;
+import dev.throng.internal.load.plan.Scenario;
+import dev.throng.internal.report.Counts;
+import dev.throng.internal.report.Histograms;
+import dev.throng.internal.report.Measure;
+import dev.throng.internal.report.Origin;
+import dev.throng.internal.report.Result;
+import dev.throng.internal.report.RunWriter;
+import dev.throng.internal.report.Settings;
+import dev.throng.internal.report.Threshold;
 import java.io.PrintWriter;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Runs a plan: the generator on a thread of its own, and progress and files on the caller's. */
+/** Runs a plan: the clients on threads of their own, and progress and files on the caller's. */
 public final class LoadRun {
     private LoadRun() {}
 
@@ -32,89 +28,67 @@ public final class LoadRun {
      *
      * @throws SetupException if this machine cannot run the plan, or the folder cannot be written
      */
-    public static LoadResult run(LoadPlan plan, Path folder, PrintWriter out, BooleanSupplier interrupted) {
-        Host.requireDescriptors(plan.clients(), "--clients");
-        try (DriverGroup group = openDriver(plan);
-                var arena = new NativeArena();
-                var files = new ResultFiles(folder)) {
-            out.printf(
-                    Locale.ROOT,
-                    "%s over %s to %s: %,d clients, %,.0f %s, io=%s%n",
-                    plan.scenario().name(),
-                    plan.transport(),
-                    Address.of(plan.target()),
-                    plan.clients(),
-                    plan.totalRate(),
-                    plan.scenario() instanceof Scenario.Bots
-                            ? "inputs/s"
-                            : String.format(Locale.ROOT, "messages/s of %,d bytes", plan.messageBytes()),
-                    plan.driver());
-            out.flush();
-            Driver driver = group.drivers().getFirst();
-            var ledger = new Ledger(plan);
-            var progress = new Progress(plan, ledger, out, files.log());
-            Fleet fleet = Fleet.of(plan, driver, ledger, new Payloads(plan.messageBytes(), arena));
-            var generator = new Generator(plan, fleet, ledger, interrupted);
-            Generator.Ending ending = follow(generator, progress);
-            LoadResult result = Verdict.of(plan, ending, ledger, driver.counters(), progress.finish());
-            files.write(result);
+    public static Result run(
+            LoadPlan plan,
+            Origin origin,
+            List<Threshold> thresholds,
+            Path folder,
+            PrintWriter out,
+            BooleanSupplier interrupted) {
+        Preflight.check(plan);
+        try (var writer = new RunWriter(folder, plan.settings(), origin);
+                var lanes = new Lanes(plan)) {
+            announce(plan, out);
+            var progress = new Progress(plan, lanes, writer, out);
+            Halt halt = new Conductor(plan, lanes, interrupted).run(progress::onStep);
+            Counts counts = lanes.counts(progress.finish());
+            Verdict verdict = judge(plan, halt, lanes, counts, writer.totals());
+            Result result = writer.resultOf(counts, lanes.tail(), verdict.conclude(), thresholds);
+            writer.finish(result);
             return result;
-        } catch (IOException failure) {
-            throw new SetupException(
-                    "cannot write to " + folder + ": " + explain(failure) + "; choose another --out", failure);
         }
     }
 
-    /** Runs a plan's clients on the calling thread, for company rather than for figures. */
+    /** Runs a plan's clients, for company rather than for figures. */
     public static void drive(LoadPlan plan) {
-        try (DriverGroup group = openDriver(plan);
-                var arena = new NativeArena()) {
-            var ledger = new Ledger(plan);
-            new Generator(
-                            plan,
-                            Fleet.of(
-                                    plan, group.drivers().getFirst(), ledger, new Payloads(plan.messageBytes(), arena)),
-                            ledger,
-                            () -> false)
-                    .run();
+        try (var lanes = new Lanes(plan)) {
+            new Conductor(plan, lanes, () -> false).run(_ -> {});
         }
     }
 
-    private static DriverGroup openDriver(LoadPlan plan) {
-        return plan.driver()
-                .open(
-                        1,
-                        new DriverSettings(
-                                plan.clients(), plan.zeroBuffers(), DriverSettings.DEFAULT_UDP_BUFFER_BYTES));
+    private static void announce(LoadPlan plan, PrintWriter out) {
+        Settings settings = plan.settings();
+        String rate = String.format(Locale.ROOT, "%,.0f ", plan.traffic().rate() * plan.ownClients());
+        out.printf(
+                Locale.ROOT,
+                "%s over %s to %s: %,d clients, %s, %s, io=%s%n",
+                settings.scenario(),
+                settings.transport(),
+                settings.target(),
+                settings.clients(),
+                plan.scenario() instanceof Scenario.Bots
+                        ? rate + "inputs/s"
+                        : (plan.isClosedLoop() ? "messages" : rate + "messages/s") + " of " + settings.messageSize()
+                                + " bytes",
+                settings.shape(),
+                settings.driver());
+        out.flush();
     }
 
-    /** Returns only once the generator has stopped, since its driver is closed next. */
-    private static Generator.Ending follow(Generator generator, Progress progress) {
-        var ending = CompletableFuture.supplyAsync(
-                generator::run,
-                task -> Thread.ofPlatform().name("throng-load").daemon().start(task));
-        long nextReportNs = System.nanoTime();
-        while (true) {
-            nextReportNs = Math.max(nextReportNs + SECONDS.toNanos(1), System.nanoTime() + MILLISECONDS.toNanos(500));
-            try {
-                return ending.copy()
-                        .orTimeout(nextReportNs - System.nanoTime(), NANOSECONDS)
-                        .join();
-            } catch (CompletionException stopped) {
-                if (!(stopped.getCause() instanceof TimeoutException)) {
-                    throw stopped.getCause() instanceof SetupException setup ? setup : stopped;
-                }
-                progress.report(generator.phase());
-            }
-        }
-    }
-
-    private static String explain(IOException failure) {
-        return switch (failure) {
-            case FileAlreadyExistsException _ -> "it is not a folder";
-            case AccessDeniedException _ -> "permission denied";
-            case NoSuchFileException _ -> "no folder can be made there";
-            default -> String.valueOf(failure.getMessage());
-        };
+    private static Verdict judge(LoadPlan plan, @Nullable Halt halt, Lanes lanes, Counts counts, Histograms totals) {
+        double busiestSeconds =
+                lanes.all.stream().mapToDouble(Lane::measuredCpuSeconds).max().orElseThrow();
+        return new Verdict(
+                plan,
+                halt,
+                counts,
+                lanes.count(Count.REFUSED),
+                lanes.count(Count.DROPPED),
+                lanes.all.stream()
+                        .flatMap(lane -> Stream.ofNullable(lane.crowd.firstEnding()))
+                        .findFirst()
+                        .orElse(null),
+                totals.get(Measure.GENERATOR_LAG),
+                counts.measuredSeconds() > 0 ? busiestSeconds / counts.measuredSeconds() : 0);
     }
 }

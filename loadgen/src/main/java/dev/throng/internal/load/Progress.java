@@ -1,76 +1,125 @@
 package dev.throng.internal.load;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.throng.internal.load.ledger.Count;
+import dev.throng.internal.load.ledger.Timetable;
+import dev.throng.internal.load.plan.LoadPlan;
+import dev.throng.internal.protocol.channel.Time;
+import dev.throng.internal.report.Histograms;
+import dev.throng.internal.report.Phase;
+import dev.throng.internal.report.RunWriter;
+import dev.throng.internal.report.Second;
 import java.io.PrintWriter;
 import java.util.Locale;
 import org.HdrHistogram.Histogram;
-import org.HdrHistogram.HistogramLogWriter;
 
-/** Once a second, off the generator's thread, prints a line and moves the latest latencies into the log. */
+/** Each second, and where the phase changes, moves the lanes' latest figures into the run's files and prints a line. */
 final class Progress {
-    private final LoadPlan plan;
-    private final Ledger ledger;
-    private final PrintWriter out;
-    private final HistogramLogWriter log;
-    private final Histogram totalNs = new Histogram(Ledger.DIGITS);
-    private final long startNs = System.nanoTime();
-    private long lastNs = startNs;
-    private long lastSent;
-    private long lastReceived;
+    private static final long PERIOD_NS = SECONDS.toNanos(1);
 
-    Progress(LoadPlan plan, Ledger ledger, PrintWriter out, HistogramLogWriter log) {
+    /** A row that would be shorter than this is added to the one before. */
+    private static final long STUB_NS = MILLISECONDS.toNanos(100);
+
+    private final LoadPlan plan;
+    private final Lanes lanes;
+    private final RunWriter writer;
+    private final PrintWriter out;
+    private final long epochMs;
+    private final Histograms measured = new Histograms();
+    private final Histogram recentNs = new Histogram(Histograms.DIGITS);
+    private Phase phase = Phase.CONNECT;
+    private Reading last = new Reading(0, 0, 0, 0, 0, 0, 0);
+    private long nextNs = PERIOD_NS;
+    private long measuredSocketDrops;
+
+    /** Totals since the start. */
+    private record Reading(
+            long timeNs, long planned, long sent, long received, long lost, long cpuNs, long socketDrops) {}
+
+    Progress(LoadPlan plan, Lanes lanes, RunWriter writer, PrintWriter out) {
         this.plan = plan;
-        this.ledger = ledger;
+        this.lanes = lanes;
+        this.writer = writer;
         this.out = out;
-        this.log = log;
+        epochMs = System.currentTimeMillis() - NANOSECONDS.toMillis(lanes.timetable.nowNs());
     }
 
-    void report(Generator.Phase phase) {
-        long nowNs = System.nanoTime();
-        long sent = ledger.counts.get(Ledger.Count.ALL_SENT);
-        long received = ledger.counts.get(Ledger.Count.ALL_RECEIVED);
-        double seconds = (nowNs - lastNs) / 1e9;
-        Histogram recentNs = ledger.recent.getIntervalHistogram();
-        long clients = ledger.counts.get(Ledger.Count.CONNECTED) - ledger.counts.get(Ledger.Count.DROPPED);
-        var line = new StringBuilder(String.format(
-                Locale.ROOT,
-                "%4.0f s  %-7s  %,d/%,d clients",
-                (nowNs - startNs) / 1e9,
-                phase.name().toLowerCase(Locale.ROOT),
-                clients,
-                plan.clients()));
-        if (phase != Generator.Phase.CONNECT) {
-            line.append(String.format(
-                    Locale.ROOT,
-                    "  sent %,.0f/s  received %,.0f/s",
-                    (sent - lastSent) / seconds,
-                    (received - lastReceived) / seconds));
+    void onStep(Phase current) {
+        Timetable timetable = lanes.timetable;
+        long nowNs = timetable.nowNs();
+        long boundaryNs =
+                phase == Phase.MEASURE ? timetable.endNs() : phase == Phase.WARMUP ? timetable.startNs() : Time.NEVER;
+        if (current != phase) {
+            endRow(Math.clamp(boundaryNs, last.timeNs, nowNs));
+            phase = current;
+            nextNs = last.timeNs + PERIOD_NS;
+        } else if (nowNs >= nextNs && boundaryNs - nowNs > STUB_NS) {
+            endRow(nowNs);
+            nextNs = Math.max(nextNs + PERIOD_NS, nowNs + PERIOD_NS / 2);
         }
+    }
+
+    /** Once the lanes have stopped. Returns how many datagrams their sockets dropped from the window's start on. */
+    long finish() {
+        onStep(Phase.DRAIN);
+        endRow(lanes.timetable.nowNs());
+        return measuredSocketDrops;
+    }
+
+    private void endRow(long endNs) {
+        var now = new Reading(
+                endNs,
+                lanes.count(Count.ALL_PLANNED),
+                lanes.count(Count.ALL_SENT),
+                lanes.count(Count.ALL_RECEIVED),
+                lanes.count(Count.ALL_LOST),
+                lanes.sum(lane -> lane.cpuNs),
+                lanes.sum(Lane::socketDrops));
+        long endMs = NANOSECONDS.toMillis(endNs);
+        long lengthMs = Math.max(1, endMs - NANOSECONDS.toMillis(last.timeNs));
+        var second = new Second(
+                epochMs + endMs,
+                lengthMs,
+                phase,
+                lanes.count(Count.LIVE),
+                now.planned - last.planned,
+                now.sent - last.sent,
+                now.received - last.received,
+                now.lost - last.lost,
+                (now.cpuNs - last.cpuNs) / 1e6 / lengthMs,
+                now.socketDrops - last.socketDrops);
+        measuredSocketDrops += endNs > lanes.timetable.startNs() ? second.socketDrops() : 0;
+        measured.reset();
+        recentNs.reset();
+        lanes.all.forEach(lane -> lane.tally.collect(measured, recentNs));
+        writer.onSecond(second, recentNs, measured);
+        if (endNs - last.timeNs >= PERIOD_NS / 2) {
+            print(second, endNs);
+        }
+        last = now;
+    }
+
+    private void print(Second second, long endNs) {
+        out.printf(
+                Locale.ROOT,
+                "%4.0f s  %-7s  %,d/%,d clients  sent %,d/s  received %,d/s",
+                endNs / 1e9,
+                phase,
+                second.clients(),
+                plan.ownClients(),
+                second.sent() * 1000 / second.lengthMs(),
+                second.received() * 1000 / second.lengthMs());
         if (recentNs.getTotalCount() > 0) {
-            line.append(String.format(
+            out.printf(
                     Locale.ROOT,
                     "  p50 %.3f ms  p99 %.3f ms",
                     recentNs.getValueAtPercentile(50) / 1e6,
-                    recentNs.getValueAtPercentile(99) / 1e6));
+                    recentNs.getValueAtPercentile(99) / 1e6);
         }
-        out.println(line);
+        out.println();
         out.flush();
-        lastNs = nowNs;
-        lastSent = sent;
-        lastReceived = received;
-        collect();
-    }
-
-    /** Every measured latency, once the generator has stopped. */
-    Histogram finish() {
-        collect();
-        return totalNs;
-    }
-
-    private void collect() {
-        Histogram intervalNs = ledger.measured.getIntervalHistogram();
-        totalNs.add(intervalNs);
-        if (totalNs.getTotalCount() > 0) {
-            log.outputIntervalHistogram(intervalNs);
-        }
     }
 }

@@ -3,99 +3,123 @@ package dev.throng.internal.load;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.throng.internal.io.Address;
-import dev.throng.internal.io.Counters;
-import dev.throng.internal.io.IoFault;
+import dev.throng.internal.load.plan.LoadPlan;
+import dev.throng.internal.load.plan.Scenario;
+import dev.throng.internal.report.Conclusion;
+import dev.throng.internal.report.Counts;
+import dev.throng.internal.report.Outcome;
+import dev.throng.net.EndReason;
 import dev.throng.net.Ending;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether a finished run's figures can be trusted. */
-final class Verdict {
+/**
+ * Decides whether a finished run's figures can be trusted.
+ *
+ * @param firstEnding why the first client that the server refused or dropped went
+ * @param busiestCores the CPU time of the busiest thread, over the window's length
+ */
+record Verdict(
+        LoadPlan plan,
+        @Nullable Halt halt,
+        Counts counts,
+        long refused,
+        long dropped,
+        @Nullable Ending firstEnding,
+        Histogram lagNs,
+        double busiestCores) {
+
     /** A run is invalid if more than one send in a hundred left later than this. */
-    static final Duration LAG_P99_MAX = Duration.ofMillis(25);
+    private static final Duration LAG_P99_MAX = Duration.ofMillis(25);
 
-    private Verdict() {}
+    /** A closed loop has no lag to tell by. It is invalid if a thread was busier than this. */
+    private static final double CLOSED_LOOP_CORES_MAX = 0.9;
 
-    static LoadResult of(
-            LoadPlan plan, Generator.Ending ending, Ledger ledger, Counters<IoFault> io, Histogram latencyNs) {
-        Counters<Ledger.Count> counts = ledger.counts;
-        List<String> failures = failures(plan, ending, counts, ledger.firstEnding);
-        List<String> shortfalls = shortfalls(plan, ending, ledger.lagNs, io);
-        if (failures.isEmpty() && shortfalls.isEmpty() && counts.get(Ledger.Count.RECEIVED) == 0) {
+    Conclusion conclude() {
+        List<String> failures = failures();
+        List<String> shortfalls = shortfalls();
+        if (failures.isEmpty() && shortfalls.isEmpty() && counts.received() == 0) {
             failures.add("no message was answered in time");
         }
-        LoadResult.Outcome outcome = !failures.isEmpty()
-                ? LoadResult.Outcome.FAILED
-                : !shortfalls.isEmpty() ? LoadResult.Outcome.INVALID : LoadResult.Outcome.VALID;
-        return new LoadResult(
-                plan,
-                outcome,
-                failures.isEmpty() ? shortfalls : failures,
-                counts.get(Ledger.Count.CONNECTED),
-                counts.get(Ledger.Count.PLANNED),
-                counts.get(Ledger.Count.SENT),
-                counts.get(Ledger.Count.RECEIVED),
-                counts.get(Ledger.Count.LATE),
-                counts.get(Ledger.Count.DUPLICATED),
-                counts.get(Ledger.Count.CORRUPT),
-                plan.scenario() instanceof Scenario.Echo
-                        ? counts.get(Ledger.Count.RECEIVED) * plan.wireBytes(plan.messageBytes())
-                        : counts.get(Ledger.Count.WIRE_BYTES),
-                latencyNs,
-                ledger.lagNs);
+        Outcome outcome = !failures.isEmpty() ? Outcome.FAILED : shortfalls.isEmpty() ? Outcome.VALID : Outcome.INVALID;
+        // A generator that is seconds behind makes its own clients time out.
+        if (halt == Halt.FELL_BEHIND) {
+            return new Conclusion(Outcome.INVALID, true, shortfalls);
+        }
+        return new Conclusion(outcome, halt != null, failures.isEmpty() ? shortfalls : failures);
     }
 
-    private static List<String> failures(
-            LoadPlan plan, Generator.Ending ending, Counters<Ledger.Count> counts, @Nullable Ending first) {
+    private List<String> failures() {
         List<String> failures = new ArrayList<>();
-        String cause = first == null ? "" : ", the first with " + first;
-        if (ending == Generator.Ending.INTERRUPTED) {
+        String cause = firstEnding == null ? "" : ", the first with " + firstEnding;
+        if (halt == Halt.INTERRUPTED) {
             failures.add("the run was interrupted, so these figures are partial");
+        } else if (halt == Halt.SERVER_SILENT) {
+            failures.add("the server stopped answering, so these figures are partial");
+        } else if (halt == Halt.MISSED_START) {
+            failures.add("only " + counts.clientsConnected() + " of " + plan.ownClients()
+                    + " clients had connected by --start-at; name a later time");
         }
-        if (counts.get(Ledger.Count.CORRUPT) > 0) {
-            failures.add(
-                    counts.get(Ledger.Count.CORRUPT) + " replies differed from what was sent; is it an echo server?");
-        } else if (ending == Generator.Ending.NOT_CONNECTED) {
-            long refused = counts.get(Ledger.Count.REFUSED);
-            failures.add(counts.get(Ledger.Count.CONNECTED) + " of " + plan.clients() + " clients connected to "
-                    + Address.of(plan.target()) + " over " + plan.transport() + ": "
-                    + (refused > 0
-                            ? refused + (first == null ? " were refused" : " failed")
-                            : "no answer for " + Generator.CONNECT_PATIENCE.toSeconds() + " s")
-                    + (first != null
-                            ? cause
-                            : plan.scenario() instanceof Scenario.Secure
-                                    ? "; is the game running, with the same key and --protocol-id?"
-                                    : "; is the server running, and has it room?"));
+        if (counts.corrupt() > 0) {
+            failures.add(counts.corrupt() + " replies differed from what was sent; is it an echo server?");
+        } else if (halt == Halt.NOT_CONNECTED && counts.clientsConnected() < plan.ownClients()) {
+            failures.add(notConnected() + cause + hint());
+        } else if (halt == Halt.NOT_CONNECTED || refused > 0) {
+            failures.add("of the clients that joined during the run, " + whyNotConnected() + cause);
         }
-        if (counts.get(Ledger.Count.DROPPED) > 0) {
-            failures.add(counts.get(Ledger.Count.DROPPED) + " clients lost their connection" + cause);
+        if (dropped > 0) {
+            failures.add(dropped + " clients lost their connection" + cause);
         }
-
         return failures;
     }
 
-    private static List<String> shortfalls(
-            LoadPlan plan, Generator.Ending ending, Histogram lagNs, Counters<IoFault> io) {
+    private String notConnected() {
+        return counts.clientsConnected() + " of " + plan.ownClients() + " clients connected to "
+                + Address.of(plan.target()) + " over " + plan.transport() + ": " + whyNotConnected();
+    }
+
+    private String whyNotConnected() {
+        return refused > 0
+                ? refused + (firstEnding == null ? " were refused" : " failed")
+                : "no answer came for " + Lane.CONNECT_PATIENCE.toSeconds() + " s";
+    }
+
+    private String hint() {
+        if (firstEnding != null) {
+            return firstEnding.reason() == EndReason.TOKEN_REFUSED
+                    ? "; through a relay, name the server in --token-address"
+                    : "";
+        }
+        return plan.scenario() instanceof Scenario.Secure
+                ? "; is the game running, with the same key and --protocol-id?"
+                : "; is the server running, and has it room?";
+    }
+
+    private List<String> shortfalls() {
         List<String> shortfalls = new ArrayList<>();
-        String fix = "; lower --rate or --clients, or give the generator a core of its own";
+        String fix = String.format(
+                Locale.ROOT,
+                "; its busiest thread had %.0f%% of a core. Lower the load, or give the generator more cores and --threads",
+                100 * busiestCores);
         long lagP99Ns = lagNs.getValueAtPercentile(99);
-        if (ending == Generator.Ending.FELL_BEHIND) {
-            shortfalls.add("the generator fell " + Generator.LAG_LIMIT.toSeconds()
-                    + " s behind its schedule and stopped" + fix);
+        if (halt == Halt.FELL_BEHIND) {
+            shortfalls.add(
+                    "the generator fell " + Lane.LAG_LIMIT.toSeconds() + " s behind its schedule and stopped" + fix);
         } else if (lagP99Ns > LAG_P99_MAX.toNanos()) {
             shortfalls.add("the generator sent 1% of its messages " + NANOSECONDS.toMillis(lagP99Ns)
                     + " ms or more late, and " + LAG_P99_MAX.toMillis() + " ms is the limit" + fix);
-        } else if (lagNs.getMaxValue() >= plan.timeout().toNanos()) {
+        } else if (lagNs.getMaxValue() >= plan.timing().timeout().toNanos()) {
             shortfalls.add("the generator stalled for " + NANOSECONDS.toMillis(lagNs.getMaxValue())
                     + " ms, which is past --timeout, and so caused loss itself" + fix);
+        } else if (plan.isClosedLoop() && busiestCores > CLOSED_LOOP_CORES_MAX) {
+            shortfalls.add("the generator set this throughput, and not the server" + fix);
         }
-        long ownDrops = io.get(IoFault.KERNEL_DROP) + io.get(IoFault.SEND_FAILED);
-        if (ownDrops > 0) {
-            shortfalls.add("the generator's own sockets dropped " + ownDrops + " datagrams" + fix);
+        if (counts.socketDrops() > 0) {
+            shortfalls.add("the generator's own sockets dropped " + counts.socketDrops() + " datagrams" + fix);
         }
         return shortfalls;
     }

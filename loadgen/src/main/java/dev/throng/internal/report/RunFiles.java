@@ -93,7 +93,7 @@ public final class RunFiles {
         }
     }
 
-    static SetupException cannot(String verb, Path path, IOException failure) {
+    public static SetupException cannot(String verb, Path path, IOException failure) {
         String reason = switch (failure) {
             case NoSuchFileException _ -> "no such file";
             case AccessDeniedException _ -> "permission denied";

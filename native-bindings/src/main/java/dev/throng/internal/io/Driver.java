@@ -1,10 +1,9 @@
 package dev.throng.internal.io;
 
-import org.jspecify.annotations.Nullable;
-import java.net.InetAddress;
-
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
 
 /** One thread's sockets. Everything but {@link #wakeUp} and {@link #counters} belongs to that thread. */
 public interface Driver {

@@ -33,6 +33,9 @@ public interface UdpSocket {
     /** Passes what has arrived to the handler. Call it only after {@link #tryReadOnDemand}, and never from a handler. */
     default void read() {}
 
+    /** Undoes {@link #tryReadOnDemand}. */
+    default void readOnArrival() {}
+
     /** Closes a dialled socket. Those of a binding close only with their group, as closing one would move peers. */
     void close();
 }

@@ -61,8 +61,11 @@ record Workers(List<IoWorker> io, List<TickWorker> tick) {
     private static List<TickWorker> createTickWorkers(ServerConfig config, GameProvider.Ticked game, Shared shared) {
         var playerIds = new AtomicLong();
         WorldSetup setup = Games.worldSetup(game, config.tickRate(), Thread::startVirtualThread);
-        List<TickWorker> workers = Stream.generate(
-                        () -> new TickWorker(config.tickRate(), playerIds::incrementAndGet, shared, () -> System.nanoTime() - shared.epochNs()))
+        List<TickWorker> workers = Stream.generate(() -> new TickWorker(
+                        config.tickRate(),
+                        playerIds::incrementAndGet,
+                        shared,
+                        () -> System.nanoTime() - shared.epochNs()))
                 .limit(Math.min(config.tickThreadCount(), config.worldCount()))
                 .toList();
         for (int world = 0; world < config.worldCount(); world++) {

@@ -1,18 +1,18 @@
 package dev.throng.internal.client;
 
 import dev.throng.internal.protocol.world.BitReader;
-import dev.throng.internal.protocol.world.Fields;
+import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.protocol.world.Catalogue;
+import dev.throng.internal.protocol.world.Fields;
 import dev.throng.internal.protocol.world.Goal;
 import dev.throng.internal.protocol.world.Keyframe;
-import org.jspecify.annotations.Nullable;
-import dev.throng.internal.protocol.world.SnapshotHeader;
-import dev.throng.internal.protocol.world.BitWriter;
-import dev.throng.internal.protocol.world.SchemaCodec;
-import java.util.Arrays;
-import dev.throng.net.Message;
 import dev.throng.internal.protocol.world.Layout;
+import dev.throng.internal.protocol.world.SchemaCodec;
+import dev.throng.internal.protocol.world.SnapshotHeader;
+import dev.throng.net.Message;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the sessions on one thread can share: their schema, and all that is used only within one call. With thousands of

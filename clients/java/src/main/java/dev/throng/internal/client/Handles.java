@@ -3,8 +3,6 @@ package dev.throng.internal.client;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.Catalogue;
 import dev.throng.internal.protocol.world.Fields;
-import dev.throng.internal.protocol.world.Goal;
-import dev.throng.internal.protocol.world.Keyframe;
 import dev.throng.internal.protocol.world.WorldWire;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +25,7 @@ final class Handles {
     private final Catalogue catalogue;
     private final Changes changes;
     private final Desk desk;
- private final IdTable ids = new IdTable();
+    private final IdTable ids = new IdTable();
     private @Nullable MirroredEntity[] entities = new MirroredEntity[64];
     private long[] newsTicks = new long[64];
 
@@ -94,7 +92,7 @@ final class Handles {
         } else {
             clear(handle);
             entities[handle] = entity;
- ids.add(id, handle);
+            ids.add(id, handle);
             changes.onEntered(entity);
         }
         if (moves && entity.role == WorldWire.AVATAR) {
@@ -138,7 +136,7 @@ final class Handles {
         entities[handle] = null;
         if (entity != null) {
             ids.remove(handle);
- changes.onLeft(entity);
+            changes.onLeft(entity);
         }
     }
 }

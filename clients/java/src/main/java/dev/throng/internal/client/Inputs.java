@@ -38,7 +38,7 @@ final class Inputs {
     private final WorldMirror world;
     private final Tether tether;
     private final Space space;
-    
+
     private final ArrayDeque<Pending> spares = new ArrayDeque<>();
 
     /** Those after the last that the avatar's own state reflects, oldest first. */
@@ -134,7 +134,7 @@ final class Inputs {
     }
 
     private void transmit(int count) {
- BitWriter writer = world.desk.writer;
+        BitWriter writer = world.desk.writer;
         long viewParts = pending.get(pending.size() - count).viewParts;
         WorldWire.start(WorldWire.INPUTS, writer)
                 .golomb(sentCount - count + 1, 12)

@@ -1,10 +1,10 @@
 package dev.throng.internal.client;
 
-import dev.throng.client.WorldListener;
 import dev.throng.client.RemoteEntity;
+import dev.throng.client.WorldListener;
 import java.util.ArrayList;
-import java.util.function.BiConsumer;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /** The calls that a listener is owed. They wait until a whole snapshot is in, so one that throws leaves nothing half done. */
 final class Notices {

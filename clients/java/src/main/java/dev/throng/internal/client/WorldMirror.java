@@ -15,18 +15,13 @@ import dev.throng.world.Pose;
 import dev.throng.world.RequestType;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A client's copy of what it can see. */
 final class WorldMirror implements Mirror, Handles.Changes {
     final Catalogue catalogue;
- final Desk desk;
+    final Desk desk;
     final Calls calls;
     final Inputs inputs;
 
@@ -35,7 +30,7 @@ final class WorldMirror implements Mirror, Handles.Changes {
 
     private final Tether tether;
     private final Handles handles;
-    
+
     private final List<MirroredEntity> entities = new ArrayList<>();
     private final List<RemoteEntity> entitiesView = Collections.unmodifiableList(entities);
     private final List<MirroredEntity> pursuers = new ArrayList<>();
@@ -46,7 +41,9 @@ final class WorldMirror implements Mirror, Handles.Changes {
     private long epoch;
     private boolean ended;
 
-    WorldMirror(Catalogue catalogue, Tether tether, Desk desk) { this.catalogue = catalogue; this.desk = desk;
+    WorldMirror(Catalogue catalogue, Tether tether, Desk desk) {
+        this.catalogue = catalogue;
+        this.desk = desk;
         this.tether = tether;
         calls = new Calls(tether);
         timeline = new Timeline(tether, catalogue.space.tickRate());
@@ -56,7 +53,7 @@ final class WorldMirror implements Mirror, Handles.Changes {
 
     void onSnapshot(BitReader in, WorldListener listener) {
         SnapshotHeader header = desk.header;
- header.read(in);
+        header.read(in);
         if (in.failed() || header.epoch < epoch) {
             return;
         }
@@ -80,7 +77,9 @@ final class WorldMirror implements Mirror, Handles.Changes {
     }
 
     void onPursuit(MirroredEntity entity) {
-        if (!pursuers.contains(entity)) { pursuers.add(entity); }
+        if (!pursuers.contains(entity)) {
+            pursuers.add(entity);
+        }
     }
 
     void end(WorldListener listener) {
@@ -94,7 +93,7 @@ final class WorldMirror implements Mirror, Handles.Changes {
     public void onEntered(MirroredEntity entity) {
         entity.listIndex = entities.size();
         entities.add(entity);
-        
+
         desk.notices.add(entity, WorldListener::onEnter);
     }
 
@@ -111,7 +110,9 @@ final class WorldMirror implements Mirror, Handles.Changes {
             last.listIndex = entity.listIndex;
             entities.set(last.listIndex, last);
         }
-        if (entity.kind.hasGoals()) { pursuers.remove(entity); }
+        if (entity.kind.hasGoals()) {
+            pursuers.remove(entity);
+        }
         avatar = entity.equals(avatar) ? null : avatar;
         desk.notices.add(entity, WorldListener::onLeave);
     }

@@ -18,14 +18,18 @@ import org.jspecify.annotations.Nullable;
 public final class WorldSession {
     private final Tether tether;
     private final Desk desk;
- private final BitReader reader;
+    private final BitReader reader;
     private @Nullable WorldMirror mirror;
     private boolean broken;
 
     public WorldSession(Tether tether) {
- this(tether, new Desk(false)); }
+        this(tether, new Desk(false));
+    }
 
- public WorldSession(Tether tether, Desk desk) { this.tether = tether; this.desk = desk; reader = desk.reader;
+    public WorldSession(Tether tether, Desk desk) {
+        this.tether = tether;
+        this.desk = desk;
+        reader = desk.reader;
     }
 
     /** Null until the schema has come. */
@@ -75,7 +79,11 @@ public final class WorldSession {
             return;
         }
         mirror = new WorldMirror(catalogue, tether, desk);
-        tether.trySend(WorldWire.ORDERED, WorldWire.start(WorldWire.READY, desk.writer).bits(desk.wantsTimes ? WorldWire.WANTS_TIMES : 0, Byte.SIZE).message());
+        tether.trySend(
+                WorldWire.ORDERED,
+                WorldWire.start(WorldWire.READY, desk.writer)
+                        .bits(desk.wantsTimes ? WorldWire.WANTS_TIMES : 0, Byte.SIZE)
+                        .message());
         listener.onWorld(mirror);
     }
 

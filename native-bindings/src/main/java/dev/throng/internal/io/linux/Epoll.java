@@ -75,7 +75,8 @@ final class Epoll implements AutoCloseable {
 
     /** A child process between fork and exec shares the descriptor, and a close alone would leave it registered. */
     void removeAndClose(int socketFd) {
-        remove(socketFd); libc.close(socketFd);
+        remove(socketFd);
+        libc.close(socketFd);
     }
 
     /** Returns the number of events. A negative token is not a socket's. */

@@ -1,8 +1,5 @@
 package dev.throng.internal.io.linux;
 
-import org.jspecify.annotations.Nullable;
-import java.net.InetAddress;
-
 import static dev.throng.internal.io.linux.LinuxAbi.EINPROGRESS;
 import static dev.throng.internal.io.linux.LinuxAbi.EPOLLIN;
 import static dev.throng.internal.io.linux.LinuxAbi.EPOLLOUT;
@@ -17,7 +14,9 @@ import dev.throng.internal.io.common.BaseSocket;
 import dev.throng.internal.io.common.Rollback;
 import dev.throng.internal.memory.NativeArena;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns epoll's readiness into completions. It is level-triggered and reads each ready socket once a turn, so that no
@@ -49,7 +48,7 @@ final class EpollDriver extends BaseDriver {
         try (var rollback = new Rollback()) {
             fd = sockets.openTcp(address, rollback);
             sockets.bindSource(fd, source);
- int result = sockets.connect(fd, address);
+            int result = sockets.connect(fd, address);
             Errno.check("connect", result == -EINPROGRESS ? 0 : result);
             rollback.commit();
         }
@@ -68,7 +67,8 @@ final class EpollDriver extends BaseDriver {
         Address address = Address.of(remote);
         EpollUdpSocket socket;
         try (var rollback = new Rollback()) {
-            int fd = sockets.openUdp(address, rollback); sockets.bindSource(fd, source);
+            int fd = sockets.openUdp(address, rollback);
+            sockets.bindSource(fd, source);
             Errno.check("connect", sockets.connect(fd, address));
             socket = new EpollUdpSocket(this, fd, sockets.localAddress(fd), true);
             rollback.commit();

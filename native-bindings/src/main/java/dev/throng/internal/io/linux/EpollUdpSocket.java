@@ -2,11 +2,13 @@ package dev.throng.internal.io.linux;
 
 import static dev.throng.internal.io.linux.LinuxAbi.EAGAIN;
 import static dev.throng.internal.io.linux.LinuxAbi.ECONNREFUSED;
+import static dev.throng.internal.io.linux.LinuxAbi.EPOLLIN;
 
 import dev.throng.internal.io.Address;
 import dev.throng.internal.io.IoFault;
 import dev.throng.internal.io.Route;
 import dev.throng.internal.io.common.BaseUdpSocket;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +37,8 @@ final class EpollUdpSocket extends BaseUdpSocket implements EpollSocket {
     }
 
     @Override
-    public void onReady(int readiness) { read();
+    public void onReady(int readiness) {
+        read();
     }
 
     @Override
@@ -44,6 +47,17 @@ final class EpollUdpSocket extends BaseUdpSocket implements EpollSocket {
             driver.epoll().remove(fd);
         }
         return true;
+    }
+
+    @Override
+    public void readOnArrival() {
+        try {
+            if (isOpen()) {
+                driver.epoll().add(fd, EPOLLIN, slot());
+            }
+        } catch (IOException _) {
+            count(IoFault.RECEIVE_FAILED);
+        }
     }
 
     @Override

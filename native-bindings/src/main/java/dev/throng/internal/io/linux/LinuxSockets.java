@@ -1,9 +1,5 @@
 package dev.throng.internal.io.linux;
 
-import org.jspecify.annotations.Nullable;
-import java.net.InetSocketAddress;
-import java.net.InetAddress;
-
 import static dev.throng.internal.io.linux.LinuxAbi.AF_INET6;
 import static dev.throng.internal.io.linux.LinuxAbi.IPPROTO_IP;
 import static dev.throng.internal.io.linux.LinuxAbi.IPPROTO_IPV6;
@@ -38,6 +34,9 @@ import dev.throng.internal.io.linux.LinuxAbi.linger;
 import dev.throng.internal.memory.NativeArena;
 import dev.throng.internal.memory.Raw;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
 
 /** Opens sockets and sets their options, for one thread. What an open method opened, its rollback closes. */
 final class LinuxSockets {

@@ -1,17 +1,16 @@
 package dev.throng.internal.io.nio;
 
-import org.jspecify.annotations.Nullable;
-import java.nio.channels.NetworkChannel;
-import java.net.InetAddress;
-
 import dev.throng.internal.io.common.Rollback;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.Inet6Address;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.StandardProtocolFamily;
+import java.nio.channels.NetworkChannel;
 import java.nio.channels.SelectableChannel;
+import org.jspecify.annotations.Nullable;
 
 /** Opens and closes the JDK's channels. */
 final class NioChannels {

@@ -1,8 +1,5 @@
 package dev.throng.internal.io.nio;
 
-import org.jspecify.annotations.Nullable;
-import java.net.InetAddress;
-
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.throng.internal.io.AcceptedSocket;
@@ -17,6 +14,7 @@ import dev.throng.internal.memory.NativeArena;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
@@ -26,6 +24,7 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a selector's readiness into completions, through two staging buffers that its sockets share. */
 final class NioDriver extends BaseDriver {
@@ -54,7 +53,8 @@ final class NioDriver extends BaseDriver {
     public TcpSocket connect(InetSocketAddress remote, @Nullable InetAddress source) throws IOException {
         requireRoom();
         try (var rollback = new Rollback()) {
-            var channel = NioChannels.<SocketChannel>open(remote, SocketChannel::open, rollback); NioChannels.bindSource(channel, source);
+            var channel = NioChannels.<SocketChannel>open(remote, SocketChannel::open, rollback);
+            NioChannels.bindSource(channel, source);
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
             var socket = register(new NioTcpSocket(this, watch(channel, 0), false));
             rollback.commit();
@@ -80,7 +80,8 @@ final class NioDriver extends BaseDriver {
     public UdpSocket dial(InetSocketAddress remote, @Nullable InetAddress source) throws IOException {
         requireRoom();
         try (var rollback = new Rollback()) {
-            var channel = NioChannels.open(remote, DatagramChannel::open, rollback); NioChannels.bindSource(channel, source);
+            var channel = NioChannels.open(remote, DatagramChannel::open, rollback);
+            NioChannels.bindSource(channel, source);
             var local = Address.of((InetSocketAddress) channel.connect(remote).getLocalAddress());
             var socket = register(new NioUdpSocket(this, watch(channel, SelectionKey.OP_READ), local, true));
             rollback.commit();

@@ -1,8 +1,5 @@
 package dev.throng.internal.io.windows;
 
-import org.jspecify.annotations.Nullable;
-import java.net.InetAddress;
-
 import static dev.throng.internal.io.windows.WindowsAbi.WAIT_TIMEOUT;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -20,7 +17,9 @@ import dev.throng.internal.io.windows.WindowsAbi.OVERLAPPED_ENTRY;
 import dev.throng.internal.memory.NativeArena;
 import dev.throng.internal.memory.Raw;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One completion port and the sockets tied to it. Every operation that starts ends with a packet: skipping the packet

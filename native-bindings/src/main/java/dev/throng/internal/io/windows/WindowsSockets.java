@@ -1,9 +1,5 @@
 package dev.throng.internal.io.windows;
 
-import org.jspecify.annotations.Nullable;
-import java.net.InetSocketAddress;
-import java.net.InetAddress;
-
 import static dev.throng.internal.io.windows.WindowsAbi.AF_INET6;
 import static dev.throng.internal.io.windows.WindowsAbi.IPPROTO_IP;
 import static dev.throng.internal.io.windows.WindowsAbi.IPPROTO_IPV6;
@@ -38,6 +34,9 @@ import dev.throng.internal.io.windows.WindowsAbi.LINGER;
 import dev.throng.internal.memory.NativeArena;
 import dev.throng.internal.memory.Raw;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
 
 /** Opens sockets and sets their options, for one thread. What an open method opened, its rollback closes. */
 final class WindowsSockets {
@@ -133,8 +132,10 @@ final class WindowsSockets {
         if (settings.zeroBuffers()) {
             require(socket, SOL_SOCKET, SO_SNDBUF, 0);
         }
-        if (source != null) { bind(socket, Address.of(new InetSocketAddress(source, 0))); }
-WsaError.check("connect", winsock.connect(socket, value, write(remote)));
+        if (source != null) {
+            bind(socket, Address.of(new InetSocketAddress(source, 0)));
+        }
+        WsaError.check("connect", winsock.connect(socket, value, write(remote)));
         return socket;
     }
 

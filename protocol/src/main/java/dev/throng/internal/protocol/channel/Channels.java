@@ -66,7 +66,8 @@ public final class Channels {
     private String breach = "";
 
     public Channels(Setup setup, Pools pools, Consumer<Fault> faults) {
-        this.faults = faults; ack = pools.ack;
+        this.faults = faults;
+        ack = pools.ack;
         table = setup.table();
         sink = setup.sink();
         clock = setup.clock();

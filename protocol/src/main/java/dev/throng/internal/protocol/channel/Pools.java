@@ -16,9 +16,9 @@ public final class Pools {
     final Pool<SentPacket> packets = new Pool<>(SentPacket::new, SPARE_RECORDS);
 
     /** Used only within one call. */
- final Ack ack = new Ack();
+    final Ack ack = new Ack();
 
- private final List<Pool<Parcel>> parcels = IntStream.rangeClosed(SMALLEST_SHIFT, shiftFor(Parcel.POOLED_BYTES_MAX))
+    private final List<Pool<Parcel>> parcels = IntStream.rangeClosed(SMALLEST_SHIFT, shiftFor(Parcel.POOLED_BYTES_MAX))
             .mapToObj(shift -> new Pool<>(() -> new Parcel(new byte[1 << shift]), SPARE_BYTES_PER_SIZE >> shift))
             .toList();
 

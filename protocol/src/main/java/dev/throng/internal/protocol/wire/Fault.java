@@ -44,5 +44,6 @@ public enum Fault {
     UNRELIABLE_EXPIRED,
     /** An unreliable message for which the receiver had no room. */
     UNRELIABLE_REFUSED,
- /** An entity that a client was not sent in one tick, because it had too many in view. */
- VIEW_FULL }
+    /** An entity that a client was not sent in one tick, because it had too many in view. */
+    VIEW_FULL
+}

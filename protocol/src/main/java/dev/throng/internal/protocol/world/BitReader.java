@@ -35,7 +35,9 @@ public final class BitReader {
     }
 
     public long bits(int count) {
-        return count <= BitWriter.WORD_BITS_MAX ? take(count) : take(Integer.SIZE) | take(count - Integer.SIZE) << Integer.SIZE;
+        return count <= BitWriter.WORD_BITS_MAX
+                ? take(count)
+                : take(Integer.SIZE) | take(count - Integer.SIZE) << Integer.SIZE;
     }
 
     private long peek() {

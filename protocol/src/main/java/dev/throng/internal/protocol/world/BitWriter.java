@@ -14,9 +14,9 @@ public final class BitWriter {
     static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** What fits one word, from any bit of its first byte. */
- static final int WORD_BITS_MAX = Long.SIZE - Byte.SIZE;
+    static final int WORD_BITS_MAX = Long.SIZE - Byte.SIZE;
 
- private byte[] bytes = new byte[256];
+    private byte[] bytes = new byte[256];
     private MemorySegment segment = MemorySegment.ofArray(bytes);
     private final Message view = new Message();
     private int position;

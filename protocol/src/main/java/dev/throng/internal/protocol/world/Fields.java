@@ -12,7 +12,7 @@ import java.util.Objects;
  */
 public class Fields implements Draft {
     private static final double TURN = 2 * Math.PI;
- private static final long[] NO_WORDS = new long[0];
+    private static final long[] NO_WORDS = new long[0];
 
     private Layout layout;
     private long[] words = NO_WORDS;

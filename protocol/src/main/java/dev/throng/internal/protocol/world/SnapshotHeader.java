@@ -1,13 +1,13 @@
 package dev.throng.internal.protocol.world;
 
-import java.util.stream.Stream;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What starts each snapshot packet, so that it decodes by itself. */
 public final class SnapshotHeader {
     public static final int TIMES_MAX = 4;
 
- public long world;
+    public long world;
     public long epoch;
     public long tick;
 
@@ -20,7 +20,8 @@ public final class SnapshotHeader {
     /** How many inputs are timed, counting back from that one. Only a client that asks is told. */
     public int timesCount;
 
-    private final List<InputTimes> times = Stream.generate(InputTimes::new).limit(TIMES_MAX).toList();
+    private final List<InputTimes> times =
+            Stream.generate(InputTimes::new).limit(TIMES_MAX).toList();
 
     public InputTimes times(int inputsBack) {
         return times.get(inputsBack);
@@ -31,7 +32,8 @@ public final class SnapshotHeader {
                 .golomb(epoch, 0)
                 .golomb(tick, WorldWire.TICK_ORDER)
                 .golomb(originMs, 6)
-                .golomb(input, 12).golomb(timesCount, 0);
+                .golomb(input, 12)
+                .golomb(timesCount, 0);
         for (int i = 0; i < timesCount; i++) {
             times(i).write(out);
         }

@@ -33,7 +33,7 @@ public class EntityState extends Fields implements EntityView {
     public boolean goalIsSent;
 
     public long spawnedTick;
- public long movedTick;
+    public long movedTick;
     public long goalTick;
     public long sharedFieldsTick = NEVER;
     public long ownedFieldsTick = NEVER;
@@ -41,8 +41,6 @@ public class EntityState extends Fields implements EntityView {
 
     /** The same for any field, the server's too. */
     public long anyFieldTick = NEVER;
-
-    
 
     public EntityState() {
         super(NO_FIELDS);

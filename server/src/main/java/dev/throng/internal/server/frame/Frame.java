@@ -40,7 +40,7 @@ public final class Frame {
     private long formerTick;
 
     Frame(Cells cells, boolean isFiltered) {
-     this.isFiltered = isFiltered;
+        this.isFiltered = isFiltered;
         cellStarts = new int[cells.count() + 1];
     }
 
@@ -93,7 +93,7 @@ public final class Frame {
 
     /** Called for each cell in turn, and once more at the end. */
     public void startCell(int cell) {
-        
+
         cellStarts[cell] = entryCount;
     }
 
@@ -112,7 +112,8 @@ public final class Frame {
             changedTicks = Arrays.copyOf(changedTicks, 2 * entryCount);
         }
         slotEntries[slot] = entryCount;
-        changedTicks[entryCount] = live.kind().isFullState() ? tick : Math.max(live.reckoned.tick, live.sharedFieldsTick);
+        changedTicks[entryCount] =
+                live.kind().isFullState() ? tick : Math.max(live.reckoned.tick, live.sharedFieldsTick);
         int offset = entryCount * ENTRY_NUMBERS;
         entryNumbers[offset] = live.pose.x;
         entryNumbers[offset + 1] = live.pose.y;

@@ -31,7 +31,7 @@ public class Viewpoint {
         z = live.z;
         focus = live.focus;
         input = live.input;
- inputLog.copyFrom(live.inputLog);
+        inputLog.copyFrom(live.inputLog);
         ownedCount = live.ownedCount;
         ownedIds = ownedIds.length >= ownedCount ? ownedIds : new long[live.ownedIds.length];
         System.arraycopy(live.ownedIds, 0, ownedIds, 0, ownedCount);

@@ -73,7 +73,8 @@ public final class IoEnd {
     }
 
     /** Writes a message that fits {@link #messageRoom}, and returns the position at which it ends. */
-    public long send(int world, long player, int arrival, Message message) { inbound.write(RecordKind.MESSAGE, world, player, arrival, Messages.EMPTY, message);
+    public long send(int world, long player, int arrival, Message message) {
+        inbound.write(RecordKind.MESSAGE, world, player, arrival, Messages.EMPTY, message);
         return writtenPosition();
     }
 

@@ -1,10 +1,9 @@
 package dev.throng.internal.server.scene;
 
-import dev.throng.internal.protocol.world.Space;
-import dev.throng.internal.protocol.world.Kinematics;
-
 import dev.throng.game.Entity;
 import dev.throng.internal.protocol.world.Catalogue;
+import dev.throng.internal.protocol.world.Kinematics;
+import dev.throng.internal.protocol.world.Space;
 import dev.throng.internal.server.frame.Cells;
 import dev.throng.internal.server.frame.Frame;
 import dev.throng.internal.server.frame.Ids;
@@ -115,16 +114,17 @@ final class Entities {
     }
 
     /** Ends the tick for each and lists it, in one visit. Returns the furthest that any moved. */
- double settleInto(Frame frame, Space space, Kinematics scratch) {
- double stride = 0;
+    double settleInto(Frame frame, Space space, Kinematics scratch) {
+        double stride = 0;
         for (int cell = 0; cell < firstInCell.length; cell++) {
             frame.startCell(cell);
             for (HostedEntity entity = firstInCell[cell]; entity != null; entity = entity.nextInCell) {
                 stride = Math.max(stride, entity.settle(frame.tick, space, scratch));
- frame.add(entity, entity.owner != null);
+                frame.add(entity, entity.owner != null);
             }
         }
-        frame.startCell(firstInCell.length); return stride;
+        frame.startCell(firstInCell.length);
+        return stride;
     }
 
     private void link(HostedEntity entity) {

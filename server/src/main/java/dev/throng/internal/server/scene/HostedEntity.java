@@ -43,7 +43,7 @@ final class HostedEntity extends EntityState implements Entity {
         fieldTicks = new long[kind.layout().fieldCount()];
         Arrays.fill(fieldTicks, NEVER);
         spawnedTick = scene.tick();
- movedTick = spawnedTick;
+        movedTick = spawnedTick;
         trail = new Trail(scene.rewindTicks());
     }
 

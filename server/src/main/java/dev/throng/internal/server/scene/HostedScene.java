@@ -1,10 +1,5 @@
 package dev.throng.internal.server.scene;
 
-import dev.throng.internal.protocol.world.Fields;
-import java.util.function.LongSupplier;
-
-import static java.util.Objects.requireNonNull;
-
 import dev.throng.game.Entity;
 import dev.throng.game.Player;
 import dev.throng.game.Scene;
@@ -13,6 +8,7 @@ import dev.throng.internal.io.common.Slots;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.protocol.world.Catalogue;
+import dev.throng.internal.protocol.world.Fields;
 import dev.throng.internal.protocol.world.Kinematics;
 import dev.throng.internal.protocol.world.SchemaCodec;
 import dev.throng.internal.protocol.world.WorldWire;
@@ -26,8 +22,8 @@ import dev.throng.net.Message;
 import dev.throng.world.EntityType;
 import dev.throng.world.EventType;
 import dev.throng.world.Pose;
-import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A world's scene. Its world tells it of players and their messages, and has it start and finish each tick. */
@@ -38,13 +34,13 @@ public final class HostedScene implements Scene {
 
     private final SceneHost host;
     private final Stage stage;
- private final LongSupplier clock;
+    private final LongSupplier clock;
     private final Catalogue catalogue;
     private final Entities entities;
     private final Slots<Observer> observers = new Slots<>();
-    
+
     private final Message schemaMessage;
- private final Fields spareInput;
+    private final Fields spareInput;
     private final BitReader reader = new BitReader();
     private final BitWriter writer = new BitWriter();
     private final Kinematics scratch = new Kinematics();
@@ -59,12 +55,13 @@ public final class HostedScene implements Scene {
 
     private long tickStartNs;
 
- public HostedScene(SceneHost host, Stage stage, LongSupplier clock) { this.clock = clock;
+    public HostedScene(SceneHost host, Stage stage, LongSupplier clock) {
+        this.clock = clock;
         this.host = host;
         this.stage = stage;
         catalogue = stage.catalogue;
         entities = new Entities(stage);
- spareInput = new Fields(catalogue.input);
+        spareInput = new Fields(catalogue.input);
         strides = new double[(int) Math.ceil(stage.views.rewind().toNanos() / 1e9 * catalogue.space.tickRate()) + 1];
         SchemaCodec.write(catalogue, WorldWire.start(WorldWire.SCHEMA, writer));
         schemaMessage = Message.of(writer.message().toByteArray());
@@ -96,10 +93,11 @@ public final class HostedScene implements Scene {
     }
 
     public void startTick() {
- tickStartNs = clock.getAsLong(); }
+        tickStartNs = clock.getAsLong();
+    }
 
-/** Takes a message from one of Throng's own channels. */
- public void onMessage(Player player, Message message, long arrivalNs) {
+    /** Takes a message from one of Throng's own channels. */
+    public void onMessage(Player player, Message message, long arrivalNs) {
         Observer observer = observerOf(player);
         boolean fits = message.length() <= Delivery.UNRELIABLE.messageBytesMax();
         int kind = fits ? (int) reader.reset(message).bits(Byte.SIZE) : -1;
@@ -257,8 +255,10 @@ public final class HostedScene implements Scene {
     @Nullable
     Observer findObserver(Player player) {
         requireOwnThread();
-        Observer observer = player instanceof Outlet outlet && outlet.sceneSlot() < observers.span() ? observers.get(outlet.sceneSlot()) : null;
-return observer != null && observer.player.equals(player) ? observer : null;
+        Observer observer = player instanceof Outlet outlet && outlet.sceneSlot() < observers.span()
+                ? observers.get(outlet.sceneSlot())
+                : null;
+        return observer != null && observer.player.equals(player) ? observer : null;
     }
 
     Observer observerOf(Player player) {
@@ -288,7 +288,7 @@ return observer != null && observer.player.equals(player) ? observer : null;
         observer.inputs.startTick();
         for (InputBuffer.Input input = observer.inputs.poll(); input != null; input = observer.inputs.poll()) {
             observer.viewTick = input.viewTick;
- observer.inputLog.onApplied(input.number, input.arrivedNs, input.takenNs, tickStartNs);
+            observer.inputLog.onApplied(input.number, input.arrivedNs, input.takenNs, tickStartNs);
             host.onInput(observer.player, input);
         }
     }
@@ -334,12 +334,12 @@ return observer != null && observer.player.equals(player) ? observer : null;
         Frame frame = stage.spare();
         frame.start(tick, Math.max(0, Math.round(dueNs / 1e6 - tick * 1e3 / catalogue.space.tickRate())));
         strides[(int) (tick % strides.length)] = entities.settleInto(frame, catalogue.space, scratch);
- long nowNs = clock.getAsLong();
+        long nowNs = clock.getAsLong();
         for (int slot = 0; slot < observers.span(); slot++) {
             Observer observer = observers.get(slot);
             if (observer != null) {
                 observer.follow();
- observer.inputLog.onPublished(nowNs);
+                observer.inputLog.onPublished(nowNs);
             }
             frame.setViewpoint(slot, observer);
         }

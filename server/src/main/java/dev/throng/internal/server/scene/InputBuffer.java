@@ -26,17 +26,17 @@ final class InputBuffer {
     static final class Input extends Fields {
         long number;
         double viewTick;
- long arrivedNs;
- long takenNs;
+        long arrivedNs;
+        long takenNs;
 
- Input(Layout layout) {
+        Input(Layout layout) {
             super(layout);
         }
     }
 
     private final Input[] ring = new Input[CAPACITY];
     private final Layout layout;
-    
+
     private final int creditMax;
     private final int calmTicks;
     private final int depthMax;
@@ -52,7 +52,7 @@ final class InputBuffer {
 
     InputBuffer(Layout layout, int tickRate) {
         this.layout = layout;
-        
+
         creditMax = (int) Math.max(2, CREDIT_SECONDS_MAX * tickRate);
         calmTicks = (int) (CALM_SECONDS * tickRate);
         depthMax = (int) Math.clamp(DEPTH_SECONDS_MAX * tickRate, 2, CAPACITY / 2.0);
@@ -76,10 +76,10 @@ final class InputBuffer {
                 in.fail();
             } else if (number > newest && !in.failed()) {
                 Input input = add(number);
-input.copyFrom(spare);
-input.viewTick = (double) viewParts / WorldWire.VIEW_TICK_PARTS;
-input.arrivedNs = arrivedNs;
-input.takenNs = takenNs;
+                input.copyFrom(spare);
+                input.viewTick = (double) viewParts / WorldWire.VIEW_TICK_PARTS;
+                input.arrivedNs = arrivedNs;
+                input.takenNs = takenNs;
             }
         }
     }
@@ -117,8 +117,8 @@ input.takenNs = takenNs;
             ring[index] = new Input(layout);
         }
         ring[index].number = number;
- newest = number;
- return ring[index];
+        newest = number;
+        return ring[index];
     }
 
     private Input remove() {

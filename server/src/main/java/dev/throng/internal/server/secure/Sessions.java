@@ -1,7 +1,5 @@
 package dev.throng.internal.server.secure;
 
-import dev.throng.internal.protocol.wire.Fault;
-
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +9,7 @@ import dev.throng.internal.protocol.connection.Workspace;
 import dev.throng.internal.protocol.server.Lobby;
 import dev.throng.internal.protocol.server.ServerConnection;
 import dev.throng.internal.protocol.wire.ChannelTable;
+import dev.throng.internal.protocol.wire.Fault;
 import dev.throng.internal.protocol.world.WorldWire;
 import dev.throng.internal.server.common.Admission;
 import dev.throng.internal.server.common.MessageMemory;
@@ -197,7 +196,8 @@ final class Sessions implements Lobby, IoEnd.Handler {
         public boolean tryTake(Channel channel, MemorySegment buffer, int offset, int lengthBytes) {
             Vantage vantage = WorldWire.isReserved(channel) && viewer == null ? guest.vantage : null;
             if (vantage != null && lengthBytes == 2 && buffer.get(JAVA_BYTE, offset) == WorldWire.READY) {
-                viewer = new Viewer(connection, vantage, (buffer.get(JAVA_BYTE, offset + 1L) & WorldWire.WANTS_TIMES) != 0);
+                viewer = new Viewer(
+                        connection, vantage, (buffer.get(JAVA_BYTE, offset + 1L) & WorldWire.WANTS_TIMES) != 0);
                 broadcastOf(vantage.stage()).add(viewer);
                 return true;
             }

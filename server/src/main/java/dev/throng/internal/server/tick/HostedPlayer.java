@@ -43,7 +43,7 @@ final class HostedPlayer implements Outlet {
 
     private int sceneSlot;
 
- HostedPlayer(long id, HostedWorld world, TickEnd end, long handle, Guest guest) {
+    HostedPlayer(long id, HostedWorld world, TickEnd end, long handle, Guest guest) {
         this.id = id;
         this.world = world;
         this.end = end;

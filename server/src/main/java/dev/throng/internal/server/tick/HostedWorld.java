@@ -1,7 +1,5 @@
 package dev.throng.internal.server.tick;
 
-import java.util.function.LongSupplier;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.throng.game.Player;
@@ -29,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A game and its players. It has no thread or clock of its own: whoever owns it calls {@link #step}. */
@@ -55,7 +54,8 @@ final class HostedWorld implements World, SceneHost {
     private long nowNs;
     private int heldBytes;
 
-    HostedWorld(int id, WorldSetup setup, GameFaults faults, Counters<Drop> drops, Timeouts timeouts, LongSupplier clock) {
+    HostedWorld(
+            int id, WorldSetup setup, GameFaults faults, Counters<Drop> drops, Timeouts timeouts, LongSupplier clock) {
         this.id = id;
         tickRate = setup.tickRate();
         owner = Thread.currentThread();
@@ -131,7 +131,9 @@ final class HostedWorld implements World, SceneHost {
     /** Sets the time for the coming joins, messages and step. */
     void advanceTo(long tickNs) {
         nowNs = tickNs;
- if (scene != null) { scene.startTick(); }
+        if (scene != null) {
+            scene.startTick();
+        }
     }
 
     /** Acts on the answers to joins, and runs one tick. */
@@ -158,7 +160,8 @@ final class HostedWorld implements World, SceneHost {
         decide(application);
     }
 
-    void onMessage(HostedPlayer player, Channel channel, Message message, long arrivalNs) { if (player.state == HostedPlayer.State.PLAYING) {
+    void onMessage(HostedPlayer player, Channel channel, Message message, long arrivalNs) {
+        if (player.state == HostedPlayer.State.PLAYING) {
             if (scene != null && WorldWire.isReserved(channel)) {
                 scene.onMessage(player, message, arrivalNs);
             } else {

@@ -1,9 +1,8 @@
 package dev.throng.internal.server.tick;
 
-import dev.throng.internal.server.link.Arrival;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.throng.internal.server.link.Arrival;
 import dev.throng.internal.server.link.Guest;
 import dev.throng.internal.server.link.Link;
 import dev.throng.internal.server.link.TickEnd;
@@ -42,7 +41,11 @@ final class Roster implements TickEnd.Handler {
     public void onMessage(long handle, int arrival, Message message) {
         HostedPlayer player = requireNonNull(players.get(handle));
         HostedWorld world = player.world();
-world.onMessage(player, player.guest().channel(Arrival.channel(arrival)), message, Arrival.timeNs(arrival, world.timeNs()));
+        world.onMessage(
+                player,
+                player.guest().channel(Arrival.channel(arrival)),
+                message,
+                Arrival.timeNs(arrival, world.timeNs()));
     }
 
     @Override

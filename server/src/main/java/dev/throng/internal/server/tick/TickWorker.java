@@ -33,11 +33,13 @@ public final class TickWorker implements Worker {
 
     private final LongSupplier playerIds;
     private final Shared shared;
- private final LongSupplier clock;
+    private final LongSupplier clock;
     private int firstToDrain;
     private volatile boolean stopping;
 
-    public TickWorker(int tickRate, LongSupplier playerIds, Shared shared, LongSupplier clock) { this.tickRate = tickRate; this.clock = clock;
+    public TickWorker(int tickRate, LongSupplier playerIds, Shared shared, LongSupplier clock) {
+        this.tickRate = tickRate;
+        this.clock = clock;
 
         this.playerIds = playerIds;
         this.shared = shared;

@@ -9,7 +9,6 @@ import dev.throng.internal.protocol.world.SnapshotHeader;
 import dev.throng.internal.protocol.world.WorldWire;
 import dev.throng.internal.server.frame.EntityState;
 import dev.throng.internal.server.frame.Frame;
-import dev.throng.internal.server.frame.Ids;
 import dev.throng.internal.server.frame.Stage;
 import dev.throng.internal.server.frame.Viewpoint;
 import dev.throng.net.Delivery;
@@ -119,7 +118,7 @@ final class Composer {
         if (!hasTurn || frame.tick - sentTick < intervalTicks(distance)) {
             return false;
         }
-        
+
         EntityState state = frame.state(sightings.id(handle));
         return state.kind().isFullState()
                 || Math.max(sightings.motionTick(handle, state), sightings.fieldsTick(handle, state)) > sentTick;
@@ -163,7 +162,8 @@ final class Composer {
 
     private void time(Viewpoint viewpoint, long newCount, long nowNs) {
         while (header.timesCount < Math.min(newCount, SnapshotHeader.TIMES_MAX)
-                && viewpoint.inputLog.tryRead(viewpoint.input - header.timesCount, nowNs, header.times(header.timesCount))) {
+                && viewpoint.inputLog.tryRead(
+                        viewpoint.input - header.timesCount, nowNs, header.times(header.timesCount))) {
             header.timesCount++;
         }
     }
@@ -183,7 +183,7 @@ final class Composer {
         }
         viewer.creditBytes -= (double) (body.position() - start) / Byte.SIZE;
         packets.get(index).add(handle);
- sightings.onSent(handle, frame.tick);
+        sightings.onSent(handle, frame.tick);
     }
 
     private int open(Viewer viewer, int group) {
@@ -194,7 +194,7 @@ final class Composer {
         packets.add(spares.isEmpty() ? new Packet(spares) : spares.removeLast());
         packets.getLast().start(viewer, header.tick);
         header.write(bodies.get(index).rewind(0));
- header.timesCount = 0;
+        header.timesCount = 0;
         viewer.creditBytes -= ENVELOPE_BYTES + bodies.get(index).lengthBytes();
         filling[group] = index;
         return index;

@@ -1,14 +1,14 @@
 package dev.throng.internal.server.view;
 
-import org.jspecify.annotations.Nullable;
+import dev.throng.game.Visibility;
+import dev.throng.internal.protocol.world.WorldWire;
+import dev.throng.internal.server.frame.Cells;
 import dev.throng.internal.server.frame.EntityState;
-import dev.throng.internal.server.frame.Viewpoint;
 import dev.throng.internal.server.frame.Frame;
 import dev.throng.internal.server.frame.Stage;
+import dev.throng.internal.server.frame.Viewpoint;
 import java.util.function.Consumer;
-import dev.throng.internal.protocol.world.WorldWire;
-import dev.throng.game.Visibility;
-import dev.throng.internal.server.frame.Cells;
+import org.jspecify.annotations.Nullable;
 
 /** Brings a client's sightings up to a frame: by the grid, then by the auras, and then by the game's filter. */
 final class Interest {
@@ -155,6 +155,8 @@ final class Interest {
             return false;
         }
         int handle = (int) (marks[entry] - visit);
-        return sightings.id(handle) == id && !sightings.isLeaving(handle) && sightings.ackedTick(handle) != Sightings.NEVER;
+        return sightings.id(handle) == id
+                && !sightings.isLeaving(handle)
+                && sightings.ackedTick(handle) != Sightings.NEVER;
     }
 }

@@ -15,9 +15,10 @@ final class Packet implements Receipt {
     private long tick;
     private long input;
     private boolean arrived;
- private @Nullable Viewer viewer;
+    private @Nullable Viewer viewer;
 
- @Nullable Packet next;
+    @Nullable
+    Packet next;
 
     Packet(ArrayDeque<Packet> spares) {
         this.spares = spares;
@@ -61,7 +62,7 @@ final class Packet implements Receipt {
             owner.sentInput = -1;
         }
         viewer = null;
- next = null;
+        next = null;
         spares.add(this);
     }
 }

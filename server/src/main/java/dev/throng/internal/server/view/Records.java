@@ -40,7 +40,8 @@ final class Records {
         }
     }
 
-    private static void writeMotion(int role, boolean byGoal, EntityState state, long tick, Space space, BitWriter out) {
+    private static void writeMotion(
+            int role, boolean byGoal, EntityState state, long tick, Space space, BitWriter out) {
         Catalogue.Kind kind = state.kind();
         boolean exact = byGoal || kind.isFullState() || role == WorldWire.AVATAR;
         (exact ? state.exact : state.reckoned).write(tick, kind.dimensions(), space, out);

@@ -1,9 +1,9 @@
 package dev.throng.internal.server.view;
 
 import dev.throng.internal.protocol.world.Catalogue;
+import dev.throng.internal.protocol.world.WorldWire;
 import dev.throng.internal.server.frame.EntityState;
 import java.util.Arrays;
-import dev.throng.internal.protocol.world.WorldWire;
 
 /**
  * What one client has been told of each entity, by handle. Ticks stand in for a copy of the state that it has. A handle is
@@ -28,7 +28,7 @@ final class Sightings {
     private static final int HAS_GOALS = 16;
     private static final int BY_GOAL = 32;
     private static final int GROUP_SHIFT = 6;
- private static final int FLAG_BITS = 9;
+    private static final int FLAG_BITS = 9;
 
     /** When it last entered, left or changed its role. News of an older packet is about something else. */
     private static final int SINCE = 0;
@@ -80,10 +80,10 @@ final class Sightings {
     }
 
     int packetGroup(int handle) {
- return flags(handle) >> GROUP_SHIFT;
-}
+        return flags(handle) >> GROUP_SHIFT;
+    }
 
-long sentTick(int handle) {
+    long sentTick(int handle) {
         return hot[handle * HOT_WORDS + SENT_AND_FLAGS] >> FLAG_BITS;
     }
 
@@ -95,7 +95,9 @@ long sentTick(int handle) {
     long motionTick(int handle, EntityState state) {
         long tick = goesByGoal(handle)
                 ? state.goalTick
-                : role(handle) == WorldWire.AVATAR ? Math.max(state.movedTick, state.reckoned.tick) : state.reckoned.tick;
+                : role(handle) == WorldWire.AVATAR
+                        ? Math.max(state.movedTick, state.reckoned.tick)
+                        : state.reckoned.tick;
         return hasGoals(handle) ? Math.max(tick, cold[handle * COLD_WORDS + FORM]) : tick;
     }
 

@@ -1,9 +1,8 @@
 package dev.throng.internal.server.view;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.throng.internal.protocol.server.ServerConnection;
 import dev.throng.internal.server.frame.Vantage;
+import org.jspecify.annotations.Nullable;
 
 /** One client of a world, on its I/O thread. */
 public final class Viewer {
@@ -29,7 +28,7 @@ public final class Viewer {
     private @Nullable Packet lastSettled;
 
     public Viewer(ServerConnection connection, Vantage vantage, boolean wantsTimes) {
-    this.wantsTimes = wantsTimes;
+        this.wantsTimes = wantsTimes;
         this.connection = connection;
         this.vantage = vantage;
     }

@@ -37,7 +37,8 @@ class HostedWorldTest {
             new WorldSetup(20, _ -> new Gate(), null, new Views(1), Runnable::run),
             new GameFaults(),
             drops,
-            Timeouts.DEFAULT, () -> 0);
+            Timeouts.DEFAULT,
+            () -> 0);
     private final Roster roster = new Roster(
             new Link(arena, 100, MessageMemory.ofHeap(1), () -> {}), _ -> world, new AtomicLong()::incrementAndGet);
 

@@ -1,0 +1,111 @@
+package dev.throng.internal.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.throng.internal.io.SetupException;
+import dev.throng.internal.report.RunFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.tomlj.Toml;
+import org.tomlj.TomlArray;
+import org.tomlj.TomlParseError;
+import org.tomlj.TomlParseResult;
+import org.tomlj.TomlTable;
+
+/** Reads a flat TOML file that a person wrote, into the text that a flag would take. */
+final class TomlFile {
+    private static final int BYTES_MAX = 64 << 10;
+    private static final Pattern ASSIGNMENT = Pattern.compile("\\s*([\\w-]+)\\s*=\\s*(.?)");
+
+    /** @param values one, unless the key has an array */
+    record Entry(Path file, int line, String key, List<String> values) {
+        SetupException mistake(String message) {
+            return mistakeAt(file, line, key, message);
+        }
+    }
+
+    private TomlFile() {}
+
+    /** In the file's order. */
+    static List<Entry> read(Path file) {
+        String text = textOf(file);
+        TomlParseResult toml = Toml.parse(text);
+        if (toml.hasErrors()) {
+            throw explain(file, text, toml.errors().getFirst());
+        }
+        List<Entry> entries = new ArrayList<>();
+        for (String key : toml.keySet()) {
+            int line = requireNonNull(toml.inputPositionOf(List.of(key))).line();
+            Object value = requireNonNull(toml.get(List.of(key)));
+            List<Object> values = value instanceof TomlArray array ? array.toList() : List.of(value);
+            if (values.stream().anyMatch(each -> each instanceof TomlTable || each instanceof TomlArray)) {
+                throw mistakeAt(file, line, key, "this file has no tables or nested arrays; write each key at the top");
+            }
+            entries.add(new Entry(
+                    file, line, key, values.stream().map(TomlFile::plain).toList()));
+        }
+        entries.sort(Comparator.comparingInt(Entry::line));
+        return entries;
+    }
+
+    /** A value as TOML, which {@link #read} gives back unchanged. */
+    static String literal(String value) {
+        return value.matches("true|false|(0|[1-9]\\d{0,14})|(0|[1-9]\\d{0,5})\\.\\d{0,5}[1-9]")
+                ? value
+                : '"' + Toml.tomlEscape(value).toString() + '"';
+    }
+
+    private static String plain(Object value) {
+        return value instanceof Double real && Double.isFinite(real)
+                ? BigDecimal.valueOf(real).stripTrailingZeros().toPlainString()
+                : value.toString();
+    }
+
+    /** Notepad may start a file with a byte order mark, and PowerShell writes UTF-16. */
+    private static String textOf(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(BYTES_MAX + 1);
+            if (bytes.length > BYTES_MAX) {
+                throw new SetupException(file + " is longer than " + (BYTES_MAX >> 10) + " KiB");
+            }
+            boolean isWide = bytes.length > 1 && (bytes[0] & bytes[1] & 0xFE) == 0xFE;
+            String text = (isWide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8)
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString();
+            return text.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n");
+        } catch (CharacterCodingException wrong) {
+            throw new SetupException(file + " is not UTF-8; save it as that", wrong);
+        } catch (IOException failure) {
+            throw RunFiles.cannot("read", file, failure);
+        }
+    }
+
+    private static SetupException explain(Path file, String text, TomlParseError error) {
+        int line = error.position().line();
+        Matcher start =
+                ASSIGNMENT.matcher(text.lines().skip(line - 1L).findFirst().orElse(""));
+        String message = String.valueOf(error.getMessage());
+        if (!start.lookingAt()) {
+            return new SetupException(file + " line " + line + ": " + message);
+        }
+        boolean isBare = start.group(2).matches("[^\"'\\[]") && message.startsWith("Unexpected");
+        return mistakeAt(
+                file, line, start.group(1), message + (isBare ? "; all but numbers, true and false go in quotes" : ""));
+    }
+
+    private static SetupException mistakeAt(Path file, int line, String key, String message) {
+        return new SetupException(file + " line " + line + ", " + key + ": " + message);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.throng.internal.load;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.throng.internal.io.SetupException;
+import dev.throng.internal.load.plan.LoadPlan;
+import dev.throng.internal.report.Capacity;
+import dev.throng.internal.report.Origin;
+import dev.throng.internal.report.Repeats;
+import dev.throng.internal.report.Result;
+import dev.throng.internal.report.RunFiles;
+import dev.throng.internal.report.RunPage;
+import dev.throng.internal.report.ServerLog;
+import dev.throng.internal.report.TextReport;
+import dev.throng.internal.report.Threshold;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The runs of one command: one, several alike, or a search for capacity.
+ *
+ * @param serverLog to be drawn on each run's page
+ */
+public record Study(
+        Supplier<Origin> origin,
+        List<Threshold> thresholds,
+        @Nullable ServerLog serverLog,
+        PrintWriter out,
+        BooleanSupplier interrupted) {
+    /** By then the server has logged a run's last second. */
+    private static final long SERVER_LOG_DELAY_NS = MILLISECONDS.toNanos(1100);
+
+    /** Repeats stop at one that ends early. */
+    public Result run(LoadPlan plan, int repeatCount, Path folder) {
+        if (repeatCount == 1) {
+            return runOnce(plan, folder);
+        }
+        Preflight.check(plan);
+        RunFiles.prepare(folder);
+        List<Result> runs = new ArrayList<>();
+        do {
+            out.printf(Locale.ROOT, "run %d of %d%n", runs.size() + 1, repeatCount);
+            runs.add(runOnce(plan, Repeats.folderOf(folder, runs.size() + 1)));
+        } while (runs.size() < repeatCount && !runs.getLast().run().conclusion().partial());
+        return Repeats.write(folder, runs);
+    }
+
+    /** Starts with the plan's own clients. */
+    public Capacity findCapacity(LoadPlan plan, int clientsMax, int repeatCount, Path folder) {
+        Preflight.check(plan);
+        RunFiles.prepare(folder);
+        var search = new CapacitySearch(clientsMax);
+        List<Result> steps = new ArrayList<>();
+        for (OptionalInt next = OptionalInt.of(plan.clients()); next.isPresent(); ) {
+            int clients = next.getAsInt();
+            if (!isPossible(plan, clients)) {
+                next = clients > plan.clients() ? search.after(clients, false) : OptionalInt.empty();
+                continue;
+            }
+            Result step = run(plan.withClients(clients), repeatCount, Capacity.folderOf(folder, steps.size() + 1));
+            steps.add(step);
+            out.printf(Locale.ROOT, "%,d clients %s%n", clients, step.run().passed() ? "passed" : "did not pass");
+            TextReport.printProblems(step.run(), "  ", out);
+            out.println();
+            boolean isServerGone = step.run().counts().clientsConnected() == 0;
+            next = isServerGone || interrupted.getAsBoolean()
+                    ? OptionalInt.empty()
+                    : search.after(clients, step.run().passed());
+        }
+        return Capacity.write(folder, steps);
+    }
+
+    private boolean isPossible(LoadPlan plan, int clients) {
+        try {
+            Preflight.check(plan.withClients(clients));
+            return true;
+        } catch (SetupException refusal) {
+            out.printf(Locale.ROOT, "%,d clients cannot be tried: %s%n", clients, refusal.getMessage());
+            return false;
+        }
+    }
+
+    private Result runOnce(LoadPlan plan, Path folder) {
+        Result result = LoadRun.run(plan, origin.get(), thresholds, folder, out, interrupted);
+        if (serverLog != null) {
+            LockSupport.parkNanos(SERVER_LOG_DELAY_NS);
+            RunPage.write(result, folder, serverLog)
+                    .forEach(warning -> TextReport.printLine("warning: " + warning, out));
+        }
+        return result;
+    }
+}

@@ -1,0 +1,173 @@
+package dev.throng.internal.load.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.throng.client.Bot;
+import dev.throng.client.Mirror;
+import dev.throng.internal.client.Desk;
+import dev.throng.internal.client.Tether;
+import dev.throng.internal.client.WorldSession;
+import dev.throng.internal.load.ledger.Count;
+import dev.throng.internal.load.ledger.Tally;
+import dev.throng.internal.load.plan.Traffic;
+import dev.throng.internal.protocol.wire.ConnectToken;
+import dev.throng.internal.protocol.wire.Welcome;
+import dev.throng.internal.protocol.world.InputTimes;
+import dev.throng.internal.protocol.world.SnapshotHeader;
+import dev.throng.internal.protocol.world.WorldWire;
+import dev.throng.internal.report.Measure;
+import dev.throng.net.Channel;
+import dev.throng.net.EndReason;
+import dev.throng.net.Ending;
+import dev.throng.net.Message;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import org.agrona.collections.LongArrayQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bot behind the same mirror that a game has. Each planned message is one input, and is answered by the first snapshot
+ * that reflects it, as of that snapshot's arrival. The bot counts as connected once it has had a snapshot.
+ */
+final class BotClient extends SecureClient implements Tether {
+    /** A bot that sends so often reads only then, as a game does once a frame, and still acks in time. */
+    private static final double READ_ON_DEMAND_RATE_MIN = 20;
+
+    /** Older inputs have long been lost, and are forgotten. */
+    private static final int UNCONFIRMED_MAX = 1 << 14;
+
+    private final Bot bot;
+    private final Desk desk;
+    private final WorldSession session;
+    private final Message input = new Message();
+
+    /** For each input that no snapshot has reflected: its number in the mirror, and then in the ledger. */
+    private final LongArrayQueue unconfirmed = new LongArrayQueue();
+
+    private long snapshotTick = -1;
+    private long snapshotNs;
+
+    BotClient(int index, Station station, Watcher watcher, SecureFleet fleet, ConnectToken token, Bot bot)
+            throws IOException {
+        super(index, station, watcher, fleet, token);
+        this.bot = bot;
+        desk = fleet.desk;
+        session = new WorldSession(this, desk);
+    }
+
+    @Override
+    boolean tryQueue(long number) {
+        carrier.readIfOnDemand();
+        Mirror world = requireNonNull(session.mirror());
+        try {
+            bot.onTick(world);
+        } catch (RuntimeException thrown) {
+            onBotFailed(thrown);
+            return false;
+        }
+        if (unconfirmed.size() == 2 * UNCONFIRMED_MAX) {
+            unconfirmed.pollLong();
+            unconfirmed.pollLong();
+        }
+        unconfirmed.addLong(world.sendInput());
+        unconfirmed.addLong(number);
+        return true;
+    }
+
+    @Override
+    public void onLastSend() {
+        carrier.readOnArrival();
+    }
+
+    @Override
+    public void onConnected(Welcome welcome) {
+        if (!welcome.channels().channels().contains(WorldWire.ORDERED)) {
+            abort(new Ending(EndReason.REFUSED, "the server's game has no scene for a bot to play in"));
+        }
+    }
+
+    @Override
+    public boolean tryTake(Channel channel, MemorySegment buffer, int offset, int lengthBytes) {
+        try {
+            if (WorldWire.isReserved(channel)) {
+                session.onMessage(input.wrap(buffer, offset, lengthBytes), bot);
+            }
+        } catch (RuntimeException thrown) {
+            onBotFailed(thrown);
+        }
+        return true;
+    }
+
+    @Override
+    public void onSnapshot(MemorySegment buffer, int offset, int lengthBytes) {
+        try {
+            session.onSnapshot(input.wrap(buffer, offset, lengthBytes), bot);
+        } catch (RuntimeException thrown) {
+            onBotFailed(thrown);
+        }
+        Mirror world = session.mirror();
+        if (world == null) {
+            return;
+        }
+        if (state() == State.PROBING) {
+            onFirstSnapshot(world);
+        }
+        if (world.snapshotTick() > snapshotTick) {
+            onNewTick(world);
+        }
+        while (!unconfirmed.isEmpty() && unconfirmed.peekLong() <= world.confirmedInput()) {
+            InputTimes times = timesOf(unconfirmed.pollLong());
+            ledger.onAnswer(unconfirmed.pollLong(), carrier.arrivalNs(), times);
+        }
+    }
+
+    @Override
+    public long serverTimeNs() {
+        return requireNonNull(connection.clock()).serverTimeNs(station.nowNs());
+    }
+
+    @Override
+    public void abort(Ending ending) {
+        connection.abort(ending);
+    }
+
+    private void onFirstSnapshot(Mirror world) {
+        Traffic traffic = station.plan().traffic();
+        if (traffic.rate() > world.tickRate()) {
+            abort(new Ending(
+                    EndReason.REFUSED, "the server takes " + world.tickRate() + " inputs a second; lower --rate"));
+            return;
+        }
+        if (traffic.rate() >= READ_ON_DEMAND_RATE_MIN
+                && traffic.shape().isEven()
+                && station.nowNs() < station.timetable().endNs()) {
+            carrier.readOnDemand();
+        }
+        onProbeAnswered();
+    }
+
+    private void onNewTick(Mirror world) {
+        if (station.timetable().isMeasuring(carrier.arrivalNs())) {
+            Tally tally = station.tally();
+            tally.counts.increment(Count.SNAPSHOTS);
+            tally.counts.add(Count.ENTITIES_IN_VIEW, world.entities().size());
+            if (snapshotTick >= 0) {
+                tally.record(Measure.SNAPSHOT_GAP, carrier.arrivalNs() - snapshotNs);
+            }
+        }
+        snapshotTick = world.snapshotTick();
+        snapshotNs = carrier.arrivalNs();
+    }
+
+    /** If an input's own times were lost with a snapshot, the next one's stand in, and the delay shows in the rest. */
+    private @Nullable InputTimes timesOf(long inputNumber) {
+        SnapshotHeader header = desk.header();
+        return header.timesCount == 0
+                ? null
+                : header.times(Math.clamp(header.input - inputNumber, 0, header.timesCount - 1));
+    }
+
+    private void onBotFailed(RuntimeException thrown) {
+        abort(new Ending(EndReason.LEFT, "the bot threw " + thrown));
+    }
+}

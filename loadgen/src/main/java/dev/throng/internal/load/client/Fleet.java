@@ -1,0 +1,27 @@
+package dev.throng.internal.load.client;
+
+import dev.throng.internal.load.plan.Scenario;
+import java.io.IOException;
+
+/** Makes one thread's clients, and does what they need besides sending. */
+public sealed interface Fleet permits EchoFleet, SecureFleet {
+    /** @param firstClientId of the whole run, for clients that log in */
+    static Fleet of(Station station, long firstClientId) {
+        return switch (station.plan().scenario()) {
+            case Scenario.Echo _ -> new EchoFleet(station);
+            case Scenario.Secure secure -> new SecureFleet(station, secure, firstClientId);
+        };
+    }
+
+    /** @param generation how many have had this index before */
+    Client open(int index, int generation, Client.Watcher watcher) throws IOException;
+
+    /** Does what is due, and waits at most so long for the sockets. */
+    void poll(long timeoutNs);
+
+    /** How many overdue messages go before the sockets are read again. */
+    int sendsPerTurnMax();
+
+    /** Gives the clients that were closed a moment to say so. */
+    default void awaitClosing() {}
+}

@@ -1,0 +1,103 @@
+package dev.throng.internal.load.client;
+
+import dev.throng.internal.io.CloseReason;
+import dev.throng.internal.io.TcpHandler;
+import dev.throng.internal.io.TcpSocket;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import org.agrona.collections.LongArrayQueue;
+
+/** Compares the stream that comes back with the one that was sent, byte for byte and however it is cut up. */
+final class TcpEchoClient extends Client implements TcpHandler {
+    private final TcpSocket socket;
+
+    /** While the server does not read, messages wait here until they time out, and their latency runs. */
+    private final LongArrayQueue unsent = new LongArrayQueue();
+
+    private final LongArrayQueue unanswered = new LongArrayQueue();
+    private boolean probed;
+    private int receivedBytes;
+
+    TcpEchoClient(int index, Station station, Watcher watcher) throws IOException {
+        super(index, station, watcher);
+        socket = station.connect(index);
+        socket.attach(this);
+    }
+
+    @Override
+    public void probe() {
+        probed = probed || trySend(PROBE);
+    }
+
+    @Override
+    void send(long number, long nowNs) {
+        unsent.addLong(number);
+        sendWaiting(nowNs);
+    }
+
+    @Override
+    public void onSent(int lengthBytes) {
+        if (!unsent.isEmpty()) {
+            sendWaiting(station.nowNs());
+        }
+    }
+
+    @Override
+    public void onReceived(MemorySegment buffer, long offset, int lengthBytes) {
+        Payloads payloads = station.payloads();
+        for (int doneBytes = 0; doneBytes < lengthBytes; ) {
+            long number = unanswered.peekLong();
+            int pieceBytes = Math.min(lengthBytes - doneBytes, payloads.lengthOf(number) - receivedBytes);
+            if (unanswered.isEmpty()
+                    || !payloads.matches(index, number, receivedBytes, buffer, offset + doneBytes, pieceBytes)) {
+                // Nothing after a wrong byte can be matched up.
+                onCorrupt();
+                onFailed(null);
+                return;
+            }
+            doneBytes += pieceBytes;
+            receivedBytes += pieceBytes;
+            if (receivedBytes == payloads.lengthOf(number)) {
+                receivedBytes = 0;
+                onEcho(unanswered.pollLong());
+            }
+        }
+    }
+
+    @Override
+    public void onEndOfStream() {
+        onFailed(null);
+    }
+
+    @Override
+    public void onClosed(CloseReason reason) {
+        onFailed(null);
+    }
+
+    /** A reset leaves no port in TIME_WAIT, of which a few large runs in a row would use up every one. */
+    @Override
+    void close() {
+        socket.abort();
+    }
+
+    private void sendWaiting(long nowNs) {
+        for (; !unsent.isEmpty(); unsent.pollLong()) {
+            long number = unsent.peekLong();
+            if (ledger.isAwaited(number)) {
+                if (!trySend(number)) {
+                    return;
+                }
+                ledger.onSent(number, nowNs);
+            }
+        }
+    }
+
+    private boolean trySend(long number) {
+        boolean sent = socket.trySend(
+                station.payloads().write(index, number), 0, station.payloads().lengthOf(number));
+        if (sent) {
+            unanswered.addLong(number);
+        }
+        return sent;
+    }
+}

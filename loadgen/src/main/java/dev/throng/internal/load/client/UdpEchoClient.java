@@ -1,0 +1,49 @@
+package dev.throng.internal.load.client;
+
+import dev.throng.internal.io.Route;
+import dev.throng.internal.io.UdpHandler;
+import dev.throng.internal.io.UdpSocket;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+
+/** Sends each message as one datagram. */
+final class UdpEchoClient extends Client implements UdpHandler {
+    private final UdpSocket socket;
+
+    UdpEchoClient(int index, Station station, Watcher watcher) throws IOException {
+        super(index, station, watcher);
+        socket = station.dial(index);
+        socket.attach(this);
+    }
+
+    @Override
+    public void probe() {
+        transmit(PROBE);
+    }
+
+    @Override
+    void send(long number, long nowNs) {
+        transmit(number);
+        ledger.onSent(number, nowNs);
+    }
+
+    @Override
+    public void onDatagram(Route route, long arrivalNs, MemorySegment buffer, long offset, int lengthBytes) {
+        onWholeReply(buffer, offset, lengthBytes);
+    }
+
+    @Override
+    public void onUnreachable() {
+        onFailed(null);
+    }
+
+    @Override
+    void close() {
+        socket.close();
+    }
+
+    private void transmit(long number) {
+        Payloads payloads = station.payloads();
+        socket.send(null, payloads.write(index, number), 0, payloads.lengthOf(number));
+    }
+}

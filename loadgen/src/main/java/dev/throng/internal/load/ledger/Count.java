@@ -1,0 +1,32 @@
+package dev.throng.internal.load.ledger;
+
+/** What a thread counts. */
+public enum Count {
+    // Of the measured window.
+    PLANNED,
+    SENT,
+    RECEIVED,
+    /** Answered after the time-out, and so lost. */
+    LATE,
+    DUPLICATED,
+    /** Answered after a later message of the same client. */
+    REORDERED,
+    DOWN_BYTES,
+    SNAPSHOTS,
+    ENTITIES_IN_VIEW,
+    CONNECTS,
+
+    // Of any phase.
+    ALL_PLANNED,
+    ALL_SENT,
+    ALL_RECEIVED,
+    ALL_LOST,
+    CORRUPT,
+
+    /** Places whose first client connected. */
+    SEATED,
+    /** Clients that are connected now. */
+    LIVE,
+    REFUSED,
+    DROPPED
+}

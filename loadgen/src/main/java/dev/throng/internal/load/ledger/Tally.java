@@ -1,0 +1,92 @@
+package dev.throng.internal.load.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.throng.internal.io.Counters;
+import dev.throng.internal.protocol.world.InputTimes;
+import dev.throng.internal.report.Histograms;
+import dev.throng.internal.report.Measure;
+import java.util.EnumMap;
+import java.util.Map;
+import org.HdrHistogram.Histogram;
+import org.HdrHistogram.SingleWriterRecorder;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's counts and durations. That thread writes, and one other may read the counts and collect. */
+public final class Tally {
+    /** For all but the latencies. Smaller histograms stay in the cache. */
+    private static final int COARSE_DIGITS = 2;
+
+    public final Counters<Count> counts = new Counters<>(Count.class);
+
+    /** Read it once the thread has stopped. */
+    public final Slowest slowest = new Slowest();
+
+    private final Map<Measure, Series> measured = new EnumMap<>(Measure.class);
+    private final Series unmeasured = new Series(Histograms.DIGITS);
+    private final long[] partsNs = new long[Measure.PARTS.size()];
+
+    /** It grows to hold any value. */
+    private static final class Series {
+        final SingleWriterRecorder recorder;
+
+        @Nullable
+        Histogram spare;
+
+        Series(int digits) {
+            recorder = new SingleWriterRecorder(digits);
+        }
+
+        Histogram take() {
+            spare = recorder.getIntervalHistogram(spare);
+            return spare;
+        }
+    }
+
+    public Tally() {
+        for (Measure measure : Measure.values()) {
+            boolean isFine = measure == Measure.LATENCY || measure == Measure.FROM_SEND;
+            measured.put(measure, new Series(isFine ? Histograms.DIGITS : COARSE_DIGITS));
+        }
+    }
+
+    public void record(Measure measure, long durationNs) {
+        requireNonNull(measured.get(measure)).recorder.recordValue(Math.max(0, durationNs));
+    }
+
+    /** Adds what has been recorded since the last call: what counts, and the latency of every answer. */
+    public void collect(Histograms into, Histogram recentNs) {
+        measured.forEach((measure, series) -> {
+            Histogram intervalNs = series.take();
+            into.add(measure, intervalNs);
+            if (measure == Measure.LATENCY) {
+                recentNs.add(intervalNs);
+            }
+        });
+        recentNs.add(unmeasured.take());
+    }
+
+    void onUnmeasuredAnswer(long latencyNs) {
+        unmeasured.recorder.recordValue(Math.max(0, latencyNs));
+    }
+
+    void onAnswer(long lagNs, long fromSendNs, @Nullable InputTimes times) {
+        counts.increment(Count.RECEIVED);
+        record(Measure.LATENCY, lagNs + fromSendNs);
+        record(Measure.FROM_SEND, fromSendNs);
+        if (times == null) {
+            return;
+        }
+        partsNs[0] = lagNs;
+        partsNs[1] = times.tickWaitNs;
+        partsNs[2] = times.jitterBufferNs;
+        partsNs[3] = times.simulationNs;
+        partsNs[4] = times.sendQueueNs;
+        partsNs[5] = Math.max(0, fromSendNs - partsNs[1] - partsNs[2] - partsNs[3] - partsNs[4]);
+        // The lag is recorded as each message comes due.
+        for (int part = 1; part < partsNs.length; part++) {
+            record(Measure.PARTS.get(part), partsNs[part]);
+        }
+        slowest.add(lagNs + fromSendNs, partsNs);
+    }
+}

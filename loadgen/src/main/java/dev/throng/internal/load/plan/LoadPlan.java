@@ -1,0 +1,128 @@
+package dev.throng.internal.load.plan;
+
+import dev.throng.internal.io.Address;
+import dev.throng.internal.io.SetupException;
+import dev.throng.internal.report.Settings;
+import java.math.BigDecimal;
+import java.net.Inet6Address;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/**
+ * One run. A plan that cannot be run is refused with a {@link SetupException}.
+ *
+ * @param clients those of all shards
+ */
+public record LoadPlan(
+        Scenario scenario,
+        InetSocketAddress target,
+        Transport transport,
+        int clients,
+        Traffic traffic,
+        Timing timing,
+        Rig rig) {
+
+    private static final double TOTAL_RATE_MAX = 10_000_000;
+
+    public LoadPlan {
+        Sizes sizes = traffic.sizes();
+        int bytesMax = scenario.messageBytesMax(transport);
+        require(
+                sizes.min() >= Sizes.BYTES_MIN && sizes.min() <= sizes.max() && sizes.max() <= bytesMax,
+                "--size must be from " + Sizes.BYTES_MIN + " to " + bytesMax
+                        + (scenario instanceof Scenario.Ping ? " on this channel" : " over " + transport) + ", not "
+                        + sizes);
+        require(
+                traffic.rate() > 0 && traffic.rate() * clients <= TOTAL_RATE_MAX,
+                "--rate must be above 0, and --clients times --rate at most " + (long) TOTAL_RATE_MAX);
+        require(
+                Math.round(traffic.rate() * clients * timing.duration().toNanos() / 1e9) > 0,
+                "no message falls within --duration; raise it, --rate or --clients");
+        require(traffic.churn() <= clients, "--churn must be at most --clients a second");
+        require(
+                !(scenario instanceof Scenario.Bots && traffic.shape() instanceof Shape.ClosedLoop),
+                "--closed-loop is for echo and ping; a game takes one input a tick, however fast it answers");
+        require(clients >= rig.shardCount(), "--shard has more shards than there are --clients");
+    }
+
+    public LoadPlan withClients(int count) {
+        return new LoadPlan(scenario, target, transport, count, traffic, timing, rig);
+    }
+
+    /** Messages a second from all clients of all shards. */
+    public double totalRate() {
+        return traffic.rate() * clients;
+    }
+
+    public boolean isClosedLoop() {
+        return traffic.shape() instanceof Shape.ClosedLoop;
+    }
+
+    /** How many of the clients are this shard's. */
+    public int ownClients() {
+        return Share.of(rig.shardIndex() - 1, rig.shardCount(), clients).count();
+    }
+
+    /** The clients of each of this shard's threads. */
+    public List<Share> shares() {
+        int threads = Math.min(rig.threads(), ownClients());
+        return IntStream.range(0, threads)
+                .mapToObj(thread ->
+                        Share.of(rig.shardIndex() - 1 + thread * rig.shardCount(), threads * rig.shardCount(), clients))
+                .toList();
+    }
+
+    /** How many more sockets than clients may be open at once: those who leave wait for their last answers. */
+    public int spareSockets() {
+        double waitSeconds = timing.timeout().toSeconds() + 2.0;
+        return (int) Math.ceil(traffic.churn() * waitSeconds / rig.shardCount());
+    }
+
+    /** The same for the same seed and numbers, and otherwise unrelated. */
+    public SplittableRandom random(Draw purpose, long index) {
+        return new SplittableRandom(new SplittableRandom(new SplittableRandom(traffic.seed()).nextLong()
+                                + purpose.name().hashCode())
+                        .nextLong()
+                + index);
+    }
+
+    public int wireBytes(int lengthBytes) {
+        return transport.wireBytes(lengthBytes, target.getAddress() instanceof Inet6Address);
+    }
+
+    public Settings settings() {
+        String churn = traffic.churn() == 0
+                ? ""
+                : ", churn of "
+                        + BigDecimal.valueOf(traffic.churn())
+                                .stripTrailingZeros()
+                                .toPlainString() + "/s";
+        return new Settings(
+                scenario.name(),
+                Address.of(target).toString(),
+                transport.toString(),
+                rig.driver().toString(),
+                ownClients(),
+                clients,
+                traffic.rate(),
+                scenario instanceof Scenario.Bots ? null : traffic.sizes().toString(),
+                traffic.shape().describe() + churn,
+                isClosedLoop(),
+                traffic.seed(),
+                timing.warmup(),
+                timing.duration(),
+                timing.timeout(),
+                shares().size(),
+                rig.shardIndex(),
+                rig.shardCount(),
+                timing.startAt());
+    }
+
+    static void require(boolean condition, String message) {
+        if (!condition) {
+            throw new SetupException(message);
+        }
+    }
+}

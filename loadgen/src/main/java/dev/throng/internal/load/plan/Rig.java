@@ -1,0 +1,29 @@
+package dev.throng.internal.load.plan;
+
+import dev.throng.internal.os.DriverKind;
+import java.net.InetAddress;
+import java.util.List;
+
+/**
+ * The generator's own set-up, and its part in the run.
+ *
+ * @param sources the addresses that clients take turns to send from. With none, the OS chooses.
+ * @param shardIndex from 1
+ */
+public record Rig(
+        DriverKind driver,
+        boolean zeroBuffers,
+        int threads,
+        List<InetAddress> sources,
+        int shardIndex,
+        int shardCount) {
+    public Rig {
+        sources = List.copyOf(sources);
+        LoadPlan.require(threads >= 1, "--threads must be at least 1, not " + threads);
+        LoadPlan.require(shardIndex >= 1 && shardIndex <= shardCount, "--shard counts from 1 to the number of shards");
+    }
+
+    public static Rig single(DriverKind driver, boolean zeroBuffers) {
+        return new Rig(driver, zeroBuffers, 1, List.of(), 1, 1);
+    }
+}
