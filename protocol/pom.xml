@@ -12,7 +12,7 @@
   <description>Tokens, encrypted connections and channels, for both ends, with no socket, thread or clock</description>
 
   <dependencies>
-    <!-- For libcrypto only, so a game client need not carry what the drivers use. -->
+    <!-- For the ciphers only, so a game client need not carry what the drivers use. -->
     <dependency>
       <groupId>dev.throng</groupId>
       <artifactId>throng-native-bindings</artifactId>

@@ -44,8 +44,8 @@ final class SecurityOptions {
 
     @Option(
             names = "--cipher",
-            paramLabel = "auto|libcrypto|jdk",
-            description = "Default: auto, libcrypto if it is there.")
+            paramLabel = "NAME",
+            description = "libsodium, libcrypto or jdk. Default: auto, the first of these that is there.")
     String cipher = "auto";
 
     Security toSecurity(InetSocketAddress bound) {
@@ -70,12 +70,12 @@ final class SecurityOptions {
     private CipherKind cipherKind() {
         CipherKind kind = switch (cipher.toLowerCase(Locale.ROOT)) {
             case "auto" -> CipherKind.best();
-            case "libcrypto" -> CipherKind.LIBCRYPTO;
+            case "libsodium" -> CipherKind.LIBSODIUM; case "libcrypto" -> CipherKind.LIBCRYPTO;
             case "jdk" -> CipherKind.JDK;
-            default -> throw new SetupException("--cipher must be auto, libcrypto or jdk, not '" + cipher + "'");
+            default -> throw new SetupException("--cipher must be auto, libsodium, libcrypto or jdk, not '" + cipher + "'");
         };
         if (!kind.isAvailable()) {
-            throw new SetupException("no working libcrypto was found; install OpenSSL 3, or use --cipher jdk");
+            throw new SetupException("no working " + kind + " was found; install it, or use --cipher auto");
         }
         return kind;
     }

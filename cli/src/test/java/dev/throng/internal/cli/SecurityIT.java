@@ -52,7 +52,7 @@ class SecurityIT {
             Product.assertLosesNothing(home(), load, 20, 200, folder);
             Product.assertLosesNothing(home(), load + " --transport tcp --channel bulk --size 5000", 20, 200, folder);
 
-            assertThat(server.output()).containsPattern("cipher=(libcrypto|jdk) ");
+            assertThat(server.output()).containsPattern("cipher=(libsodium|libcrypto|jdk) ");
             assertThat(folder.resolve("home").toFile().list()).containsExactly("loopback.key");
         }
     }

@@ -19,44 +19,13 @@ public final class LibCrypto {
     public static final int EVP_CTRL_AEAD_GET_TAG = 0x10;
     public static final int EVP_CTRL_AEAD_SET_TAG = 0x11;
 
-    private static final Optional<SymbolLookup> LIBRARY = load();
+    private static final Optional<SymbolLookup> LIBRARY = Libraries.find("EVP_chacha20_poly1305", "libcrypto-3-x64.dll", "libcrypto.so.3", "libcrypto.so.1.1");
 
     private LibCrypto() {}
 
     /** Whether the other methods may be called. */
     public static boolean isPresent() {
         return LIBRARY.isPresent();
-    }
-
-    /** Never where the JVM would print a warning for it, as it does in a game client by default. */
-    private static Optional<SymbolLookup> load() {
-        if (!LibCrypto.class.getModule().isNativeAccessEnabled() || ValueLayout.ADDRESS.byteSize() != Long.BYTES) {
-            return Optional.empty();
-        }
-        return candidates()
-                .flatMap(LibCrypto::tryLoad)
-                .filter(library -> library.find("EVP_chacha20_poly1305").isPresent())
-                .findFirst();
-    }
-
-    /** Given a bare name, Windows would also look in the current folder. */
-    private static Stream<String> candidates() {
-        if (!System.getProperty("os.name", "").startsWith("Windows")) {
-            return Stream.of("libcrypto.so.3", "libcrypto.so.1.1");
-        }
-        return Pattern.compile(";")
-                .splitAsStream(Objects.requireNonNullElse(System.getenv("PATH"), ""))
-                .map(folder -> new File(folder, "libcrypto-3-x64.dll"))
-                .filter(file -> file.isAbsolute() && file.isFile())
-                .map(File::getPath);
-    }
-
-    private static Stream<SymbolLookup> tryLoad(String name) {
-        try {
-            return Stream.of(Downcalls.library(name));
-        } catch (IllegalArgumentException _) {
-            return Stream.empty();
-        }
     }
 
     public static long EVP_chacha20_poly1305() {

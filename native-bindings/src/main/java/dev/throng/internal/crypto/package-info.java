@@ -1,4 +1,4 @@
-/** Calls to OpenSSL's libcrypto. */
+/** Calls to libsodium and to OpenSSL's libcrypto. */
 @NullMarked
 package dev.throng.internal.crypto;
 

@@ -66,7 +66,7 @@ class AllocationTest {
     @ParameterizedTest
     @EnumSource(names = "NIO", mode = EnumSource.Mode.EXCLUDE)
     void norDoesThePathOfAnEncryptedPacket(DriverKind driver) throws Throwable {
-        assumeTrue(DriverKind.available().contains(driver) && CipherKind.LIBCRYPTO.isAvailable());
+        assumeTrue(DriverKind.available().contains(driver) && CipherKind.best() != CipherKind.JDK);
         test.driver = driver;
         test.tickRate = 1000;
         rig.start((player, channel, message) -> player.send(channel, message));

@@ -1,5 +1,8 @@
 package dev.throng.internal.protocol.cipher;
 
+import dev.throng.internal.crypto.LibSodium;
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.throng.internal.crypto.LibCrypto;
@@ -7,24 +10,15 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Locale;
 
-/** Where ChaCha20-Poly1305 comes from. */
-public enum CipherKind {
-    LIBCRYPTO,
-    JDK;
+/** Where ChaCha20-Poly1305 comes from, best first. */
+public enum CipherKind { LIBSODIUM, LIBCRYPTO, JDK;
 
-    private static final boolean LIBCRYPTO_WORKS = LibCrypto.isPresent() && passesKnownAnswer(LIBCRYPTO);
+public static CipherKind best() { return Stream.of(values()).filter(CipherKind::isAvailable).findFirst().orElseThrow(); }
 
-    public static CipherKind best() {
-        return LIBCRYPTO_WORKS ? LIBCRYPTO : JDK;
-    }
+/** A library is loaded only when it is asked about. */
+public boolean isAvailable() { return switch (this) { case LIBSODIUM -> LibSodium.isPresent() && passesKnownAnswer(this); case LIBCRYPTO -> LibCrypto.isPresent() && passesKnownAnswer(this); case JDK -> true; }; }
 
-    public boolean isAvailable() {
-        return this == JDK || LIBCRYPTO_WORKS;
-    }
-
-    public Aead create() {
-        return this == JDK ? new JdkAead() : new LibCryptoAead();
-    }
+public Aead create() { return switch (this) { case LIBSODIUM -> new LibSodiumAead(); case LIBCRYPTO -> new LibCryptoAead(); case JDK -> new JdkAead(); }; }
 
     @Override
     public String toString() {

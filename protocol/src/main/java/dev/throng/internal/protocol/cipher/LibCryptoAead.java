@@ -15,22 +15,10 @@ import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.Objects;
 
-/**
- * OpenSSL's cipher, which makes no garbage. Everything is copied through one native block, with its bounds checked, so
- * that C sees no pointer but ours.
- */
-final class LibCryptoAead implements Aead {
-    private static final Cleaner CLEANER = Cleaner.create();
+/** OpenSSL's cipher. */
+final class LibCryptoAead extends NativeAead { private static final Cleaner CLEANER = Cleaner.create();
 
-    private static final int KEY = 0;
-    private static final int NONCE = KEY + KEY_BYTES;
-    private static final int WRITTEN_BYTES = NONCE + NONCE_BYTES;
-    private static final int ASSOCIATED = 64;
-    private static final int TEXT = ASSOCIATED + TEXT_BYTES_MAX;
-
-    private final MemorySegment block = Arena.ofAuto().allocate(TEXT + TEXT_BYTES_MAX + TAG_BYTES, 64);
-    private final long base = block.address();
-    private final long context;
+private final long context;
 
     LibCryptoAead() {
         long created = LibCrypto.EVP_CIPHER_CTX_new();
@@ -40,60 +28,16 @@ final class LibCryptoAead implements Aead {
         require(EVP_CipherInit_ex(context, LibCrypto.EVP_chacha20_poly1305(), 0, 0, true) == 1);
     }
 
-    @Override
-    public void seal(
-            byte[] key, byte[] nonce, byte[] associated, int associatedBytes, byte[] text, int offset, int textBytes) {
-        try {
-            MemorySegment.copy(text, offset, block, JAVA_BYTE, TEXT, Objects.checkIndex(textBytes, TEXT_BYTES_MAX + 1));
-            transform(key, nonce, associated, associatedBytes, textBytes, true);
-            long tag = base + TEXT + textBytes;
-            require(EVP_CipherFinal_ex(context, tag, base + WRITTEN_BYTES) == 1
-                    && EVP_CIPHER_CTX_ctrl(context, EVP_CTRL_AEAD_GET_TAG, TAG_BYTES, tag) == 1);
-            MemorySegment.copy(block, JAVA_BYTE, TEXT, text, offset, textBytes + TAG_BYTES);
-        } finally {
-            Reference.reachabilityFence(this);
-        }
-    }
+    @Override void encrypt(int associatedBytes, int textBytes) { transform(associatedBytes, textBytes, true); long tag = base + TEXT + textBytes;
+require(EVP_CipherFinal_ex(context, tag, base + WRITTEN_BYTES) == 1 && EVP_CIPHER_CTX_ctrl(context, EVP_CTRL_AEAD_GET_TAG, TAG_BYTES, tag) == 1); }
 
-    @Override
-    public boolean open(
-            byte[] key,
-            byte[] nonce,
-            byte[] associated,
-            int associatedBytes,
-            byte[] sealed,
-            int offset,
-            int textBytes,
-            byte[] plain) {
-        try {
-            MemorySegment.copy(sealed, offset, block, JAVA_BYTE, TEXT, textBytes + TAG_BYTES);
-            transform(key, nonce, associated, associatedBytes, textBytes, false);
-            long tag = base + TEXT + textBytes;
-            require(EVP_CIPHER_CTX_ctrl(context, EVP_CTRL_AEAD_SET_TAG, TAG_BYTES, tag) == 1);
-            if (EVP_CipherFinal_ex(context, tag, base + WRITTEN_BYTES) != 1) {
-                return false;
-            }
-            MemorySegment.copy(block, JAVA_BYTE, TEXT, plain, 0, textBytes);
-            return true;
-        } finally {
-            Reference.reachabilityFence(this);
-        }
-    }
+@Override boolean tryDecrypt(int associatedBytes, int textBytes) { transform(associatedBytes, textBytes, false); long tag = base + TEXT + textBytes;
+require(EVP_CIPHER_CTX_ctrl(context, EVP_CTRL_AEAD_SET_TAG, TAG_BYTES, tag) == 1); return EVP_CipherFinal_ex(context, tag, base + WRITTEN_BYTES) == 1; }
 
-    private void transform(
-            byte[] key, byte[] nonce, byte[] associated, int associatedBytes, int textBytes, boolean encrypts) {
-        MemorySegment.copy(key, 0, block, JAVA_BYTE, KEY, KEY_BYTES);
-        MemorySegment.copy(nonce, 0, block, JAVA_BYTE, NONCE, NONCE_BYTES);
-        MemorySegment.copy(
-                associated, 0, block, JAVA_BYTE, ASSOCIATED, Objects.checkIndex(associatedBytes, TEXT_BYTES_MAX + 1));
-        require(EVP_CipherInit_ex(context, 0, base + KEY, base + NONCE, encrypts) == 1
+private void transform(int associatedBytes, int textBytes, boolean encrypts) { require(EVP_CipherInit_ex(context, 0, base + KEY, base + NONCE, encrypts) == 1
                 && EVP_CipherUpdate(context, 0, base + WRITTEN_BYTES, base + ASSOCIATED, associatedBytes) == 1
                 && EVP_CipherUpdate(context, base + TEXT, base + WRITTEN_BYTES, base + TEXT, textBytes) == 1);
     }
 
-    private static void require(boolean succeeded) {
-        if (!succeeded) {
-            throw new IllegalStateException("libcrypto refused ChaCha20-Poly1305");
-        }
-    }
+    
 }

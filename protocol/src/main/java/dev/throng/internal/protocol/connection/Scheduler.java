@@ -33,7 +33,7 @@ public final class Scheduler {
     public void wakeBy(Task task, long timeNs) {
         if (timeNs == Time.LONG_AGO) {
             wake(task);
-        } else if (timeNs != Time.NEVER) {
+        } else if (timeNs != Time.NEVER && !task.woken) {
             schedule(task, timeNs);
         }
     }

@@ -12,7 +12,7 @@ import java.util.Objects;
  */
 public class Fields implements Draft {
     private static final double TURN = 2 * Math.PI;
-    private static final long[] NO_WORDS = new long[0];
+    private static final int ASCII_MAX = 0x7F; private static final long[] NO_WORDS = new long[0];
 
     private Layout layout;
     private long[] words = NO_WORDS;
@@ -43,8 +43,7 @@ public class Fields implements Draft {
         Layout.Slot slot = layout.slot(index);
         long first = words[slot.offset()];
         out.bits(first, slot.capacity() == 0 ? slot.bits() : Layout.bitsFor(slot.capacity()));
-        for (int i = 1; slot.capacity() > 0 && i <= first; i++) {
-            out.bits(words[slot.offset() + i], slot.bits());
+        for (int i = 0; slot.capacity() > 0 && i < first; i++) { out.bits(element(slot, i), slot.bits());
         }
     }
 
@@ -53,11 +52,8 @@ public class Fields implements Draft {
         Layout.Slot slot = layout.slot(index);
         long first = readWord(in, slot.capacity() == 0 ? slot.wordMax() : slot.capacity());
         words[slot.offset()] = first;
-        for (int i = 1; slot.capacity() > 0 && i <= first; i++) {
-            words[slot.offset() + i] = readWord(in, slot.wordMax());
-        }
-        if (slot.field() instanceof Field.Text text
-                && first > 0
+        long allBits = 0; for (int i = 0; slot.capacity() > 0 && i < first; i++) { long element = readWord(in, slot.wordMax()); setElement(slot, i, element); allBits |= element; }
+if (slot.field() instanceof Field.Text text && allBits > ASCII_MAX
                 && get(text).getBytes(UTF_8).length > slot.capacity()) {
             words[slot.offset()] = 0;
             in.fail();
@@ -107,10 +103,9 @@ public class Fields implements Draft {
 
     @Override
     public final String get(Field.Text field) {
-        int offset = slotOf(field).offset();
-        byte[] utf8 = new byte[(int) words[offset]];
+        Layout.Slot slot = slotOf(field); byte[] utf8 = new byte[(int) words[slot.offset()]];
         for (int i = 0; i < utf8.length; i++) {
-            utf8[i] = (byte) words[offset + 1 + i];
+            utf8[i] = (byte) element(slot, i);
         }
         return new String(utf8, UTF_8);
     }
@@ -118,7 +113,7 @@ public class Fields implements Draft {
     @Override
     public final int get(Field.Wholes field, int index) {
         Layout.Slot slot = slotOf(field);
-        return (int) (words[slot.offset() + 1 + Objects.checkIndex(index, size(field))]
+        return (int) (element(slot, Objects.checkIndex(index, size(field)))
                 + ((Field.Wholes) slot.field()).min());
     }
 
@@ -134,7 +129,7 @@ public class Fields implements Draft {
         if (value < own.min() || value > own.max()) {
             throw outside(field, value, own.min(), own.max());
         }
-        return put(index, 0, value - own.min());
+        return put(index, value - own.min());
     }
 
     @Override
@@ -144,12 +139,12 @@ public class Fields implements Draft {
         if (!(value >= own.min() && value <= own.max())) {
             throw outside(field, value, own.min(), own.max());
         }
-        return put(index, 0, Math.round((value - own.min()) / own.step()));
+        return put(index, Math.round((value - own.min()) / own.step()));
     }
 
     @Override
     public final Draft set(Field.Flag field, boolean value) {
-        return put(startSet(field), 0, value ? 1 : 0);
+        return put(startSet(field), value ? 1 : 0);
     }
 
     @Override
@@ -159,7 +154,7 @@ public class Fields implements Draft {
             throw new IllegalArgumentException("'" + field.name() + "' cannot be " + radians);
         }
         long mask = layout.slot(index).wordMax();
-        return put(index, 0, Math.round(radians % TURN / TURN * (mask + 1)) & mask);
+        return put(index, Math.round(radians % TURN / TURN * (mask + 1)) & mask);
     }
 
     @Override
@@ -168,9 +163,9 @@ public class Fields implements Draft {
         byte[] utf8 = value.getBytes(UTF_8);
         requireRoom(index, utf8.length, "bytes");
         for (int i = 0; i < utf8.length; i++) {
-            put(index, 1 + i, Byte.toUnsignedLong(utf8[i]));
+            putElement(index, i, Byte.toUnsignedLong(utf8[i]));
         }
-        return put(index, 0, utf8.length);
+        return put(index, utf8.length);
     }
 
     @Override
@@ -181,9 +176,9 @@ public class Fields implements Draft {
             wordOf(index, value);
         }
         for (int i = 0; i < values.length; i++) {
-            put(index, 1 + i, wordOf(index, values[i]));
+            putElement(index, i, wordOf(index, values[i]));
         }
-        return put(index, 0, values.length);
+        return put(index, values.length);
     }
 
     @Override
@@ -191,8 +186,8 @@ public class Fields implements Draft {
         int index = startSet(field);
         int count = size(field) + 1;
         requireRoom(index, count, "numbers");
-        put(index, count, wordOf(index, value));
-        return put(index, 0, count);
+        putElement(index, count - 1, wordOf(index, value));
+        return put(index, count);
     }
 
     private void fill() {
@@ -219,8 +214,15 @@ public class Fields implements Draft {
         return layout.indexOf(field);
     }
 
-    private Draft put(int index, int element, long word) {
-        int at = layout.slot(index).offset() + element;
+    private long element(Layout.Slot slot, int position) { int bit = position * slot.laneBits();
+ return words[slot.offset() + 1 + bit / Long.SIZE] >>> bit & (1L << slot.laneBits()) - 1; }
+
+private void setElement(Layout.Slot slot, int position, long value) { int bit = position * slot.laneBits();
+ words[slot.offset() + 1 + bit / Long.SIZE] ^= (element(slot, position) ^ value) << bit; }
+
+private void putElement(int index, int position, long value) { if (element(layout.slot(index), position) != value) { setElement(layout.slot(index), position, value); onChanged(index); } }
+
+private Draft put(int index, long word) { int at = layout.slot(index).offset();
         if (words[at] != word) {
             words[at] = word;
             onChanged(index);

@@ -6,14 +6,16 @@ import java.util.List;
 
 /**
  * Where a list of fields lies in an array of words, and how it is sent. A scalar is one word, counted from its minimum. A
- * text or a list is a word for its length, and then one for each element.
+ * text or a list is a word for its length, and then its elements, as many to a word as fit.
  */
 public final class Layout {
     /** Of one field. A scalar has no capacity. */
     record Slot(Field field, int offset, int capacity, long wordMax, long initialWord) {
         int bits() {
-            return bitsFor(wordMax);
-        }
+            return bitsFor(wordMax); }
+
+/** The room for each element: a power of two, so that none lies in two words. */
+int laneBits() { return Integer.highestOneBit(2 * Math.max(1, bits()) - 1); }
     }
 
     private final String owner;
@@ -28,7 +30,7 @@ public final class Layout {
         int offset = 0;
         for (int index = 0; index < slots.length; index++) {
             slots[index] = slotOf(fields.get(index), offset);
-            offset += 1 + slots[index].capacity();
+            offset += 1 + Math.ceilDiv(slots[index].capacity() * slots[index].laneBits(), Long.SIZE);
         }
         wordCount = offset;
     }

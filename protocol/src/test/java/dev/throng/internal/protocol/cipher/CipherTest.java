@@ -31,7 +31,7 @@ class CipherTest {
                     .getBytes(US_ASCII);
 
     private static Aead create(CipherKind kind) {
-        assumeTrue(kind.isAvailable() || Boolean.getBoolean("throng.all"), "no libcrypto");
+        assumeTrue(kind.isAvailable() || Boolean.getBoolean("throng.all"), "no " + kind);
         return kind.create();
     }
 

@@ -1,0 +1,20 @@
+package dev.throng.internal.protocol.cipher;
+
+import dev.throng.internal.crypto.LibSodium;
+
+/** libsodium's cipher. It needs one call and no context, which makes it the fastest for the short packets of a game. */
+final class LibSodiumAead extends NativeAead {
+    LibSodiumAead() {
+        require(LibSodium.sodium_init() >= 0);
+    }
+
+    @Override
+    void encrypt(int associatedBytes, int textBytes) {
+        require(LibSodium.encrypt(base + TEXT, textBytes, base + ASSOCIATED, associatedBytes, base + NONCE, base + KEY) == 0);
+    }
+
+    @Override
+    boolean tryDecrypt(int associatedBytes, int textBytes) {
+        return LibSodium.decrypt(base + TEXT, (long) textBytes + TAG_BYTES, base + ASSOCIATED, associatedBytes, base + NONCE, base + KEY) == 0;
+    }
+}
