@@ -1,6 +1,6 @@
 package dev.throng.client;
 
-/** A player that a program plays, for the load generator or a test. It must not block. */
+/** A player that a program plays, for the load generator or a test. It must not block, nor keep a {@link RemoteEntity} after {@link #onLeave}: the load generator uses the object again. */
 public interface Bot extends WorldListener {
     /** Sets {@link Mirror#input}, which is then sent. */
     void onTick(Mirror world);

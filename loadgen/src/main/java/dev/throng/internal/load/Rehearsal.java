@@ -1,5 +1,7 @@
 package dev.throng.internal.load;
 
+import dev.throng.internal.protocol.channel.Time;
+
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -17,7 +19,11 @@ final class Rehearsal {
     /** Messages a second: enough to make the code hot within seconds. */
     private static final double RATE = 3000;
 
-    private static final long MESSAGES_MIN = 12_000;
+    /** The rest then join at so many messages a second, each second. New load takes new paths, which need compiling too. */
+private static final double RATE_GROWTH = 3000;
+
+private static final long GROWTH_MAX_NS = SECONDS.toNanos(15);
+private static final long MESSAGES_MIN = 12_000;
     private static final long LENGTH_MAX_NS = SECONDS.toNanos(15);
     private static final long PERIOD_NS = SECONDS.toNanos(1);
 
@@ -29,7 +35,7 @@ final class Rehearsal {
 
     private final @Nullable CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
     private final long endNs;
-    private double admitted;
+    private final double cast; private final double growthNs; private long doneNs = Time.NEVER;
     private long sampledNs;
     private long compiledMs;
 
@@ -41,18 +47,15 @@ final class Rehearsal {
                 && plan.timing().warmup().isPositive()
                 && rate > 3 * RATE
                 && !wasHeld;
-        admitted = isNeeded ? RATE / rate : 1;
-        endNs = Math.min(LENGTH_MAX_NS, appointedNs / 3);
+        cast = isNeeded ? RATE / rate : 1; growthNs = Math.min(1e9 * rate / RATE_GROWTH, (double) Math.min(GROWTH_MAX_NS, appointedNs / 4));
+        endNs = Math.min(LENGTH_MAX_NS, appointedNs / 4);
     }
 
     /** The part of the clients that may connect by now. */
     double admitted(long nowNs, long answeredCount, boolean hasFailures) {
-        if (admitted < 1
-                && (hasFailures || nowNs >= endNs || (isCompilerQuiet(nowNs) && answeredCount >= MESSAGES_MIN))) {
-            admitted = 1;
-            wasHeld = true;
-        }
-        return admitted;
+        if (cast == 1 || hasFailures) { return 1; }
+if (doneNs == Time.NEVER && (nowNs >= endNs || (isCompilerQuiet(nowNs) && answeredCount >= MESSAGES_MIN))) { doneNs = nowNs; wasHeld = true; }
+return nowNs <= doneNs ? cast : Math.min(1, cast + (nowNs - doneNs) / growthNs);
     }
 
     private boolean isCompilerQuiet(long nowNs) {

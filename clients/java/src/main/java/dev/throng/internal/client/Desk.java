@@ -1,5 +1,9 @@
 package dev.throng.internal.client;
 
+import dev.throng.client.WorldListener;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.protocol.world.Catalogue;
@@ -19,22 +23,25 @@ import org.jspecify.annotations.Nullable;
  * bots it then stays in the cache.
  */
 public final class Desk {
-    final BitReader reader = new BitReader();
+    private static final int SPARES_MAX = 4096;
+
+final BitReader reader = new BitReader();
     final BitWriter writer = new BitWriter();
     final SnapshotHeader header = new SnapshotHeader();
     final Keyframe keyframe = new Keyframe();
     final Goal goal = new Goal();
     final Fields discarded = new Fields(new Layout("nothing", List.of()));
     final Notices notices = new Notices();
-    final boolean wantsTimes;
+    final boolean isGenerators;
+
+private final List<MirroredEntity> justLeft = new ArrayList<>(); private final ArrayDeque<MirroredEntity> spares = new ArrayDeque<>();
 
     private byte[] schemaBytes = new byte[0];
     private @Nullable Catalogue catalogue;
 
-    /** With {@code wantsTimes}, servers are asked to say where each input's time went. */
-    public Desk(boolean wantsTimes) {
-        this.wantsTimes = wantsTimes;
-    }
+    /** A load generator's asks servers where each input's time went. It also uses entities again once they have left, since
+ * collecting those of thousands of bots would stop it for longer than a tick. */
+public Desk(boolean isGenerators) { this.isGenerators = isGenerators; }
 
     /** Of the latest snapshot that any of the sessions took. */
     public SnapshotHeader header() {
@@ -51,4 +58,11 @@ public final class Desk {
         }
         return catalogue;
     }
+
+MirroredEntity entityFor(WorldMirror world, long id, Catalogue.Kind kind) { return spares.isEmpty() ? new MirroredEntity(world, id, kind) : spares.removeLast().reuse(world, id, kind); }
+
+void onLeft(MirroredEntity entity) { if (isGenerators && spares.size() + justLeft.size() < SPARES_MAX) { justLeft.add(entity); } }
+
+/** Makes the calls that a listener is owed. Until then, what has left stays as it was. */
+void tell(WorldListener listener) { try { notices.tell(listener); } finally { while (!justLeft.isEmpty()) { spares.add(justLeft.removeLast()); } } }
 }

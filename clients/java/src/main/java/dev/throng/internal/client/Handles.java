@@ -80,7 +80,7 @@ final class Handles {
             in.fail();
             return;
         }
-        MirroredEntity entity = !isNews ? null : isKnown ? known : new MirroredEntity(world, id, kind);
+        MirroredEntity entity = !isNews ? null : isKnown ? known : desk.entityFor(world, id, kind);
         boolean moves = readBody(in, kind, enters, role != WorldWire.OTHERS, entity, tick);
         if (entity == null || in.failed()) {
             return;

@@ -16,14 +16,13 @@ import org.jspecify.annotations.Nullable;
 final class MirroredEntity extends Fields implements RemoteEntity {
     private static final double ANTICIPATION_SECONDS = 3;
 
-    final Catalogue.Kind kind;
+    Catalogue.Kind kind;
     final Keyframe keyframe = new Keyframe();
     int role;
     int listIndex;
     long updatedTick;
 
-    private final WorldMirror world;
-    private final long id;
+    private WorldMirror world; private long id;
     private boolean placed;
 
     /** The server's run at a goal, and the one that is shown, which may have started elsewhere. */
@@ -41,7 +40,10 @@ final class MirroredEntity extends Fields implements RemoteEntity {
         this.kind = kind;
     }
 
-    void onMotion(Keyframe next, @Nullable Goal goal) {
+    /** Starts again as another entity. Its fields and its keyframe are about to be read. */
+MirroredEntity reuse(WorldMirror nextWorld, long nextId, Catalogue.Kind nextKind) { world = nextWorld; id = nextId; kind = nextKind; placed = false; trueCourse = null; shownCourse = null; anticipatedUntilTick = Double.NaN; convergence = null; history = null; return this; }
+
+void onMotion(Keyframe next, @Nullable Goal goal) {
         if (goal == null && trueCourse == null && convergence == null && history == null) {
             keyframe.copyFrom(next);
             placed = true;

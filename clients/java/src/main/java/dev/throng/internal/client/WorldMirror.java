@@ -73,7 +73,7 @@ final class WorldMirror implements Mirror, Handles.Changes {
             inputs.reconcile(avatar, avatarInput);
         }
         avatarMoved = false;
-        desk.notices.tell(listener);
+        desk.tell(listener);
     }
 
     void onPursuit(MirroredEntity entity) {
@@ -86,7 +86,7 @@ final class WorldMirror implements Mirror, Handles.Changes {
         ended = true;
         handles.clearAll();
         calls.end();
-        desk.notices.tell(listener);
+        desk.tell(listener);
     }
 
     @Override
@@ -114,7 +114,7 @@ final class WorldMirror implements Mirror, Handles.Changes {
             pursuers.remove(entity);
         }
         avatar = entity.equals(avatar) ? null : avatar;
-        desk.notices.add(entity, WorldListener::onLeave);
+        desk.notices.add(entity, WorldListener::onLeave); desk.onLeft(entity);
     }
 
     /** News of a former avatar can come after that of the present one. */

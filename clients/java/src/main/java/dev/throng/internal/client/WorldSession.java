@@ -82,7 +82,7 @@ public final class WorldSession {
         tether.trySend(
                 WorldWire.ORDERED,
                 WorldWire.start(WorldWire.READY, desk.writer)
-                        .bits(desk.wantsTimes ? WorldWire.WANTS_TIMES : 0, Byte.SIZE)
+                        .bits(desk.isGenerators ? WorldWire.WANTS_TIMES : 0, Byte.SIZE)
                         .message());
         listener.onWorld(mirror);
     }
