@@ -40,7 +40,7 @@ final class Conductor {
     private final Timetable timetable;
     private final BooleanSupplier interrupted;
     private final Rehearsal rehearsal;
-    private long gatheredNs = Time.NEVER;
+    private long gatheredNs = Time.NEVER; private boolean hasCollected;
     private @Nullable Halt halt;
 
     /** As they were when an answer was last seen. */
@@ -103,13 +103,16 @@ final class Conductor {
 
     private void warmUp(long nowNs) {
         long noticeNs = plan.traffic().shape().joinsInWindow() ? EMPTYING_NS : NOTICE_NS;
-        if (lanes.appointedNs != Time.NEVER) {
+        long warmupNs = plan.timing().warmup().toNanos();
+if (!hasCollected && warmupNs >= CALM_NS && nowNs - gatheredNs >= CALM_NS / 2 && nowNs + CALM_NS < lanes.appointedNs) {
+// Else each collection in the window would copy every client once more, and stall the lanes.
+System.gc(); hasCollected = true; }
+if (lanes.appointedNs != Time.NEVER) {
             if (nowNs + noticeNs + 2 * STEP_NS >= lanes.appointedNs) {
                 timetable.startAt(lanes.appointedNs);
             }
             return;
         }
-        long warmupNs = plan.timing().warmup().toNanos();
         long overNs = nowNs + NOTICE_NS - gatheredNs - warmupNs;
         boolean isCalm = lanes.all.stream().allMatch(lane -> lane.putOffNs < nowNs - CALM_NS);
         if (overNs >= (isCalm ? 0 : Math.min(STRETCH_MAX_NS, STRETCH_FACTOR_MAX * warmupNs))) {

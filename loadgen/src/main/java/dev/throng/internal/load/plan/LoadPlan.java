@@ -24,7 +24,7 @@ public record LoadPlan(
         Timing timing,
         Rig rig) {
 
-    private static final double TOTAL_RATE_MAX = 10_000_000;
+    private static final double TOTAL_RATE_MAX = 10_000_000; private static final double SECURE_RATE_PER_THREAD = 25_000; private static final double ECHO_RATE_PER_THREAD = 50_000;
 
     public LoadPlan {
         Sizes sizes = traffic.sizes();
@@ -67,7 +67,7 @@ public record LoadPlan(
 
     /** The clients of each of this shard's threads. */
     public List<Share> shares() {
-        int threads = Math.min(rig.threads(), ownClients());
+        int threads = Math.min(rig.threads() > 0 ? rig.threads() : threadsForRate(), ownClients());
         return IntStream.range(0, threads)
                 .mapToObj(thread ->
                         Share.of(rig.shardIndex() - 1 + thread * rig.shardCount(), threads * rig.shardCount(), clients))
@@ -120,7 +120,12 @@ public record LoadPlan(
                 timing.startAt());
     }
 
-    static void require(boolean condition, String message) {
+    /** About half a core's work for each. A closed loop takes all that it can get. */
+private int threadsForRate() { int coreCount = Runtime.getRuntime().availableProcessors();
+double threadRate = scenario instanceof Scenario.Secure ? SECURE_RATE_PER_THREAD : ECHO_RATE_PER_THREAD;
+return isClosedLoop() ? Math.max(1, coreCount / 2) : Math.clamp((long) Math.ceil(traffic.rate() * ownClients() / threadRate), 1, coreCount); }
+
+static void require(boolean condition, String message) {
         if (!condition) {
             throw new SetupException(message);
         }

@@ -7,6 +7,7 @@ import java.util.List;
 /**
  * The generator's own set-up, and its part in the run.
  *
+ * @param threads zero for as many as the rate calls for
  * @param sources the addresses that clients take turns to send from. With none, the OS chooses.
  * @param shardIndex from 1
  */
@@ -19,7 +20,7 @@ public record Rig(
         int shardCount) {
     public Rig {
         sources = List.copyOf(sources);
-        LoadPlan.require(threads >= 1, "--threads must be at least 1, not " + threads);
+        
         LoadPlan.require(shardIndex >= 1 && shardIndex <= shardCount, "--shard counts from 1 to the number of shards");
     }
 

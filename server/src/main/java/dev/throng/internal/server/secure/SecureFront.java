@@ -94,7 +94,7 @@ public final class SecureFront implements Front {
 
     @Override
     public int poll() {
-        int work = sessions.poll(nowNs()) + endpoint.poll(nowNs());
+        int work = sessions.poll(nowNs()) + endpoint.poll(nowNs()) + sessions.rounds.poll(nowNs());
         sessions.publishMemory();
         return work;
     }
@@ -102,7 +102,7 @@ public final class SecureFront implements Front {
     @Override
     public long idleNs() {
         long nowNs = nowNs();
-        return Math.clamp(endpoint.nextDueNs(), nowNs, nowNs + IDLE_MAX_NS) - nowNs;
+        return Math.clamp(Math.min(endpoint.nextDueNs(), sessions.rounds.nextDueNs()), nowNs, nowNs + IDLE_MAX_NS) - nowNs;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.throng.internal.server.secure;
 
+import dev.throng.internal.protocol.connection.Scheduler;
+
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 
@@ -48,6 +50,9 @@ final class Sessions implements Lobby, IoEnd.Handler {
     private final Map<Stage, Broadcast> byStage = new HashMap<>();
 
     private final List<Broadcast> broadcasts = new ArrayList<>();
+
+/** Apart from the connections' timers. Snapshots that are late set off thousands of those, and must not wait behind them. */
+final Scheduler rounds = new Scheduler();
     private final ChannelTable channels;
     private final Runnable wakeUp;
     private final IoEnd[] ends;
@@ -147,7 +152,7 @@ final class Sessions implements Lobby, IoEnd.Handler {
         }
         unflushed.clear();
         for (int i = 0; i < broadcasts.size(); i++) {
-            workspace.scheduler().wake(broadcasts.get(i));
+            rounds.wake(broadcasts.get(i));
         }
     }
 
