@@ -203,4 +203,19 @@ class SceneApiTest extends SceneSuite {
         scene.spawn(TANK, 0, 0);
         assertThatThrownBy(server::join).hasMessageContaining("its filter");
     }
+
+    @Test
+    void aViewThatIsFullTakesNoMoreButStillHasWhatItsPlayerOwns() {
+        start();
+        SimulatedClient client = server.join();
+        for (int i = 0; i < 5000; i++) {
+            scene.spawn(Stagehand.WALKER, 1, 1);
+        }
+        server.runTicks(200);
+        Entity avatar = giveAvatar(0, 0);
+        server.runTicks(5);
+
+        assertThat(client.world().entities()).hasSize(3840 + 1);
+        assertThat(client.world().avatar().id()).isEqualTo(avatar.id());
+    }
 }

@@ -3,7 +3,6 @@ package dev.throng.internal.bench;
 import dev.throng.internal.protocol.cipher.Aead;
 import dev.throng.internal.protocol.cipher.CipherKind;
 import java.util.concurrent.TimeUnit;
-
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;

@@ -57,7 +57,12 @@ final class LoadOptions {
             description = "A message unanswered this long after its planned time is lost. Default: ${DEFAULT-VALUE}.")
     Duration timeout = Duration.ZERO;
 
-    @Option(names = "--threads", paramLabel = "N", description = "That share the clients. Default: enough for the rate.") @Nullable Integer threads;
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            description = "That share the clients. Default: enough for the rate.")
+    @Nullable
+    Integer threads;
 
     @Option(
             names = "--threshold",
@@ -83,7 +88,13 @@ final class LoadOptions {
     }
 
     Rig rig(DriverOptions driver, List<InetAddress> sources, int shardIndex, int shardCount) {
-        return new Rig(driver.kind, driver.zeroBuffers(), threads == null ? 0 : Values.inRange("--threads", threads, 1, 1024), sources, shardIndex, shardCount);
+        return new Rig(
+                driver.kind,
+                driver.zeroBuffers(),
+                threads == null ? 0 : Values.inRange("--threads", threads, 1, 1024),
+                sources,
+                shardIndex,
+                shardCount);
     }
 
     List<Threshold> thresholds() {

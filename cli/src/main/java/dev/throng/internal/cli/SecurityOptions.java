@@ -70,9 +70,11 @@ final class SecurityOptions {
     private CipherKind cipherKind() {
         CipherKind kind = switch (cipher.toLowerCase(Locale.ROOT)) {
             case "auto" -> CipherKind.best();
-            case "libsodium" -> CipherKind.LIBSODIUM; case "libcrypto" -> CipherKind.LIBCRYPTO;
+            case "libsodium" -> CipherKind.LIBSODIUM;
+            case "libcrypto" -> CipherKind.LIBCRYPTO;
             case "jdk" -> CipherKind.JDK;
-            default -> throw new SetupException("--cipher must be auto, libsodium, libcrypto or jdk, not '" + cipher + "'");
+            default ->
+                throw new SetupException("--cipher must be auto, libsodium, libcrypto or jdk, not '" + cipher + "'");
         };
         if (!kind.isAvailable()) {
             throw new SetupException("no working " + kind + " was found; install it, or use --cipher auto");

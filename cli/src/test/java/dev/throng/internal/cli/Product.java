@@ -108,6 +108,14 @@ final class Product implements AutoCloseable {
         }
     }
 
+    long liveHeapBytes() throws IOException, InterruptedException {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        try (var histogram = new Product(NATIVE, List.of(jcmd, Long.toString(process.pid()), "GC.class_histogram"))) {
+            return Long.parseLong(
+                    histogram.awaitOutput("^Total +\\d+ +(\\d+)\\n").group(1));
+        }
+    }
+
     /** Waits until a server is ready, and returns its port. */
     int awaitPort() throws IOException, InterruptedException {
         return Integer.parseInt(awaitOutput("^ready .*address=\\S+:(\\d+) ").group(1));

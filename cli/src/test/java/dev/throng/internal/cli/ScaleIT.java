@@ -45,14 +45,14 @@ class ScaleIT {
         var fixedHeap = Map.of("THRONG_JAVA_OPTS", "-Xms128m -Xmx128m -XX:+AlwaysPreTouch");
         try (Product server = Product.start(fixedHeap, "serve --port 0 --game echo")) {
             int port = server.awaitPort();
-            long heapBefore = liveHeapBytes(server);
+            long heapBefore = server.liveHeapBytes();
             long residentBefore = residentBytes(server);
             while (sockets.size() < CLIENTS) {
                 sockets.add(new Socket(InetAddress.ofLiteral("127.0.0.1"), port));
                 sockets.getLast().getOutputStream().write(42);
                 assertThat(sockets.getLast().getInputStream().read()).isEqualTo(42);
             }
-            long heapEach = (liveHeapBytes(server) - heapBefore) / CLIENTS;
+            long heapEach = (server.liveHeapBytes() - heapBefore) / CLIENTS;
             long nativeEach = (residentBytes(server) - residentBefore) / CLIENTS;
 
             System.out.println(
@@ -63,15 +63,6 @@ class ScaleIT {
             for (Socket socket : sockets) {
                 socket.close();
             }
-        }
-    }
-
-    private static long liveHeapBytes(Product server) throws Exception {
-        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        try (var histogram =
-                new Product(NATIVE, List.of(jcmd, Long.toString(server.process.pid()), "GC.class_histogram"))) {
-            return Long.parseLong(
-                    histogram.awaitOutput("^Total +\\d+ +(\\d+)\\n").group(1));
         }
     }
 

@@ -45,6 +45,21 @@ class UsageTest {
             load 127.0.0.1:7 --scenario echo --warmup 9999h  | longer than 30 days
             load 127.0.0.1:7 --scenario echo --timeout 2m    | at most 60s
             load 127.0.0.1:7 --scenario echo --size 4        | from 8 to 2048 over udp
+            load 127.0.0.1:7 --scenario echo --size 9-8      | not 9-8
+            load 127.0.0.1:7 --scenario echo --shape square  | [constant, poisson
+            load 127.0.0.1:7 --scenario echo --burst-period 2s | need --shape bursts
+            load 127.0.0.1:7 --scenario echo --churn 101     | at most --clients
+            load 127.0.0.1:7 --scenario echo --closed-loop 1 --rate 5 | no --rate
+            load 127.0.0.1:7 --scenario echo --threads 1000  | cores; lower it
+            load 127.0.0.1:7 --scenario echo --source ::1    | both be IPv4
+            load 127.0.0.1:7 --scenario echo --source 192.0.2.1 | not an address of this machine
+            load 127.0.0.1:7 --scenario echo --shard 0/2     | counts from 1
+            load 127.0.0.1:7 --scenario echo --start-at 12:00 | Unix seconds
+            load 127.0.0.1:7 --scenario echo --start-at 1000 | it is now
+            load 127.0.0.1:7 --scenario echo --shard 1/2 --repeat 2 | for one run
+            load 127.0.0.1:7 --scenario echo --find-capacity | needs a --threshold
+            load 127.0.0.1:7 --scenario echo --rate 90000 --threads 1 | lower --timeout
+            load --scenario-file no/such.toml                | no such file
             serve --game echo --max-clients 9 --port 0 --log-dir pom.xml | choose another --log-dir
             serve --game ping --bind 0.0.0.0                 | needs --key-file
             serve --game ping --key-file no/such/key         | no such file

@@ -25,6 +25,7 @@ import dev.throng.game.Entity;
 import dev.throng.testkit.Network;
 import dev.throng.testkit.SimulatedClient;
 import dev.throng.testkit.SimulatedServer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -143,5 +144,21 @@ class ArenaTest {
                         .average()
                         .orElseThrow())
                 .isBetween(42.0, 55.0);
+    }
+
+    @Test
+    void gatheringBotsEndUpInSightOfEachOther() {
+        server.close();
+        server = new SimulatedServer(Arena.CROWD);
+        List<SimulatedClient> bots = Stream.generate(() -> server.addBot(Network.CLEAN, new Pilots.Gather()))
+                .limit(6)
+                .toList();
+        server.run(Duration.ofSeconds(45));
+
+        assertThat(bots)
+                .filteredOn(bot -> Math.hypot(
+                                bot.world().avatar().x(), bot.world().avatar().y())
+                        < 40)
+                .hasSizeGreaterThanOrEqualTo(4);
     }
 }

@@ -40,7 +40,8 @@ final class Conductor {
     private final Timetable timetable;
     private final BooleanSupplier interrupted;
     private final Rehearsal rehearsal;
-    private long gatheredNs = Time.NEVER; private boolean hasCollected;
+    private long gatheredNs = Time.NEVER;
+    private boolean hasCollected;
     private @Nullable Halt halt;
 
     /** As they were when an answer was last seen. */
@@ -104,10 +105,15 @@ final class Conductor {
     private void warmUp(long nowNs) {
         long noticeNs = plan.traffic().shape().joinsInWindow() ? EMPTYING_NS : NOTICE_NS;
         long warmupNs = plan.timing().warmup().toNanos();
-if (!hasCollected && warmupNs >= CALM_NS && nowNs - gatheredNs >= CALM_NS / 2 && nowNs + CALM_NS < lanes.appointedNs) {
-// Else each collection in the window would copy every client once more, and stall the lanes.
-System.gc(); hasCollected = true; }
-if (lanes.appointedNs != Time.NEVER) {
+        if (!hasCollected
+                && warmupNs >= CALM_NS
+                && nowNs - gatheredNs >= CALM_NS / 2
+                && nowNs + CALM_NS < lanes.appointedNs) {
+            // Else each collection in the window would copy every client once more, and stall the lanes.
+            System.gc();
+            hasCollected = true;
+        }
+        if (lanes.appointedNs != Time.NEVER) {
             if (nowNs + noticeNs + 2 * STEP_NS >= lanes.appointedNs) {
                 timetable.startAt(lanes.appointedNs);
             }

@@ -1,12 +1,11 @@
 package dev.throng.internal.load;
 
-import dev.throng.internal.protocol.channel.Time;
-
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.throng.internal.load.plan.LoadPlan;
 import dev.throng.internal.load.plan.Scenario;
+import dev.throng.internal.protocol.channel.Time;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +19,10 @@ final class Rehearsal {
     private static final double RATE = 3000;
 
     /** The rest then join at so many messages a second, each second. New load takes new paths, which need compiling too. */
-private static final double RATE_GROWTH = 3000;
+    private static final double RATE_GROWTH = 3000;
 
-private static final long GROWTH_MAX_NS = SECONDS.toNanos(15);
-private static final long MESSAGES_MIN = 12_000;
+    private static final long GROWTH_MAX_NS = SECONDS.toNanos(15);
+    private static final long MESSAGES_MIN = 12_000;
     private static final long LENGTH_MAX_NS = SECONDS.toNanos(15);
     private static final long PERIOD_NS = SECONDS.toNanos(1);
 
@@ -35,7 +34,9 @@ private static final long MESSAGES_MIN = 12_000;
 
     private final @Nullable CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
     private final long endNs;
-    private final double cast; private final double growthNs; private long doneNs = Time.NEVER;
+    private final double cast;
+    private final double growthNs;
+    private long doneNs = Time.NEVER;
     private long sampledNs;
     private long compiledMs;
 
@@ -47,15 +48,21 @@ private static final long MESSAGES_MIN = 12_000;
                 && plan.timing().warmup().isPositive()
                 && rate > 3 * RATE
                 && !wasHeld;
-        cast = isNeeded ? RATE / rate : 1; growthNs = Math.min(1e9 * rate / RATE_GROWTH, (double) Math.min(GROWTH_MAX_NS, appointedNs / 4));
+        cast = isNeeded ? RATE / rate : 1;
+        growthNs = Math.min(1e9 * rate / RATE_GROWTH, (double) Math.min(GROWTH_MAX_NS, appointedNs / 4));
         endNs = Math.min(LENGTH_MAX_NS, appointedNs / 4);
     }
 
     /** The part of the clients that may connect by now. */
     double admitted(long nowNs, long answeredCount, boolean hasFailures) {
-        if (cast == 1 || hasFailures) { return 1; }
-if (doneNs == Time.NEVER && (nowNs >= endNs || (isCompilerQuiet(nowNs) && answeredCount >= MESSAGES_MIN))) { doneNs = nowNs; wasHeld = true; }
-return nowNs <= doneNs ? cast : Math.min(1, cast + (nowNs - doneNs) / growthNs);
+        if (cast == 1 || hasFailures) {
+            return 1;
+        }
+        if (doneNs == Time.NEVER && (nowNs >= endNs || (isCompilerQuiet(nowNs) && answeredCount >= MESSAGES_MIN))) {
+            doneNs = nowNs;
+            wasHeld = true;
+        }
+        return nowNs <= doneNs ? cast : Math.min(1, cast + (nowNs - doneNs) / growthNs);
     }
 
     private boolean isCompilerQuiet(long nowNs) {

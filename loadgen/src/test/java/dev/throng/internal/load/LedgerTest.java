@@ -1,105 +1,139 @@
 package dev.throng.internal.load;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.throng.internal.io.Counters;
-import dev.throng.internal.io.IoFault;
-import dev.throng.internal.os.DriverKind;
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
+import dev.throng.internal.load.ledger.Count;
+import dev.throng.internal.load.ledger.Ledger;
+import dev.throng.internal.load.ledger.Slowest;
+import dev.throng.internal.load.ledger.Tally;
+import dev.throng.internal.load.plan.Shape;
+import dev.throng.internal.protocol.world.InputTimes;
+import dev.throng.internal.report.Counts;
+import dev.throng.internal.report.Histograms;
+import dev.throng.internal.report.Measure;
+import dev.throng.internal.report.Outcome;
+import dev.throng.internal.report.Tail;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
 
 /** The bookkeeping and the verdict, on simulated time. */
 class LedgerTest {
-    private static final long START_NS = Long.MAX_VALUE - 1000;
-    private static final LoadPlan PLAN = new LoadPlan(
-            new Scenario.Echo(),
-            new InetSocketAddress(InetAddress.getLoopbackAddress(), 7),
-            Transport.UDP,
-            300,
-            3.3,
-            64,
-            Duration.ofSeconds(1),
-            Duration.ofSeconds(10),
-            Duration.ofMillis(100),
-            DriverKind.NIO,
-            false);
+    private static final long MS = 1_000_000;
 
-    private final Ledger ledger = new Ledger(PLAN);
-    private final Counters<IoFault> faults = new Counters<>(IoFault.class);
+    private final Plans plans = new Plans();
+    private final Tally tally = new Tally();
+    private final Ledger ledger = new Ledger(tally, 100 * MS);
+    private final Histograms histograms = new Histograms();
+    private int settledCount;
 
-    private LoadResult run(LongUnaryOperator lagMs, LongUnaryOperator replyMs) {
-        ledger.start(START_NS);
-        while (!ledger.isAllIssued()) {
-            long number = ledger.issuedCount();
-            long sentNs = ledger.plannedNs(number) + MILLISECONDS.toNanos(lagMs.applyAsLong(number));
-            ledger.onSent(ledger.issue(sentNs));
-            ledger.onReply(number, sentNs + MILLISECONDS.toNanos(replyMs.applyAsLong(number)));
+    private long send(long dueNs, long sentNs) {
+        long number = ledger.issue(() -> settledCount++, dueNs, sentNs);
+        ledger.onSent(number, sentNs);
+        return number;
+    }
+
+    /** Ten thousand messages, a millisecond apart. */
+    private void run(LongUnaryOperator lagMs, LongUnaryOperator replyMs) {
+        ledger.startMeasuring();
+        for (long i = 0; i < 10_000; i++) {
+            long sentNs = (i + lagMs.applyAsLong(i)) * MS;
+            ledger.onAnswer(send(i * MS, sentNs), sentNs + replyMs.applyAsLong(i) * MS, null);
+            ledger.expire(i * MS);
         }
-        return Verdict.of(PLAN, Generator.Ending.COMPLETE, ledger, faults, ledger.measured.getIntervalHistogram());
+        tally.collect(histograms, new Histogram(3));
+    }
+
+    private List<Long> counts(Count... which) {
+        return Stream.of(which).map(tally.counts::get).toList();
+    }
+
+    private Outcome outcome(long socketDrops, double busiestCores) {
+        plans.timeout = Duration.ofMillis(100);
+        var counts = new Counts(
+                10_000, 10_000, tally.counts.get(Count.RECEIVED), 0, 0, 0, 0, 0, 0, 0, 5, 5, socketDrops, 50, 1, 10);
+        return new Verdict(plans.make(), null, counts, 0, 0, null, histograms.get(Measure.GENERATOR_LAG), busiestCores)
+                .conclude()
+                .outcome();
     }
 
     @Test
-    void rateTimesDurationEqualsTheCount() {
-        LoadResult result = run(_ -> 0, _ -> 1);
-        assertThat(result.outcome()).isEqualTo(LoadResult.Outcome.VALID);
-        assertThat(List.of(result.planned(), result.sent(), result.received())).containsOnly(9900L);
-        assertThat(ledger.plannedNs(ledger.issuedCount()) - START_NS).isCloseTo(SECONDS.toNanos(11), within(1L));
-    }
+    void latencyRunsFromThePlannedTimeWithThatFromTheSendBesideIt() {
+        run(_ -> 20, _ -> 1);
 
-    @Test
-    void latencyRunsFromThePlannedTimeAndNotFromTheSend() {
-        assertThat(run(_ -> 20, _ -> 1).latencyNs().getValueAtPercentile(50) / 1e6)
+        assertThat(histograms.get(Measure.LATENCY).getValueAtPercentile(50) / 1e6)
                 .isCloseTo(21, within(0.1));
+        assertThat(histograms.get(Measure.FROM_SEND).getValueAtPercentile(50) / 1e6)
+                .isCloseTo(1, within(0.01));
+        assertThat(outcome(0, 0.5)).isEqualTo(Outcome.VALID);
     }
 
     @Test
-    void aReplyAfterTheTimeOutIsLostHoweverLateItIs() {
-        LoadResult result = run(_ -> 0, number -> number % 100 == 0 ? 10_000_000_000L : 1);
-        assertThat(List.of(result.lost(), result.late())).containsOnly(99L);
+    void aStallOfAnyLengthIsCountedAndEndsNothing() {
+        run(i -> i == 7 ? 1_000_000_000_000L : 0, i -> i % 100 == 0 ? 1_000_000_000_000L : 1);
+
+        assertThat(counts(Count.PLANNED, Count.RECEIVED, Count.LATE)).containsExactly(10_000L, 9899L, 101L);
+        assertThat(histograms.get(Measure.GENERATOR_LAG).getMaxValue()).isGreaterThanOrEqualTo(1_000_000_000_000L * MS);
+    }
+
+    @Test
+    void eachMessageIsSettledOnceHoweverItsAnswersCome() {
+        send(0, 0);
+        ledger.startMeasuring();
+        // More than the ring holds at first.
+        long[] numbers = LongStream.range(0, 3000).map(_ -> send(0, 0)).toArray();
+        LongStream.of(numbers).filter(number -> number % 3 != 0).forEach(number -> ledger.onAnswer(number, MS, null));
+        ledger.onAnswer(0, MS, null);
+        ledger.onAnswer(1, MS, null);
+        assertThat(ledger.isSettled()).isFalse();
+        ledger.expire(1000 * MS);
+        ledger.onAnswer(3, 1000 * MS, null);
+        ledger.onAnswer(3, 1000 * MS, null);
+
+        assertThat(ledger.isSettled()).isTrue();
+        assertThat(settledCount).isEqualTo(3001);
+        assertThat(counts(Count.PLANNED, Count.RECEIVED, Count.ALL_LOST, Count.LATE, Count.DUPLICATED))
+                .containsExactly(3000L, 2000L, 1000L, 1L, 2L);
+    }
+
+    @Test
+    void theSlowestPercentIsSplitApartFromTheRest() {
+        ledger.startMeasuring();
+        var times = new InputTimes();
+        for (int i = 0; i < 1000; i++) {
+            times.tickWaitNs = 10 * MS;
+            times.sendQueueNs = i % 100 == 0 ? 40 * MS : 0;
+            ledger.onAnswer(send(0, MS), 13 * MS + times.sendQueueNs, times);
+        }
+        Tail tail = Slowest.of(List.of(tally.slowest));
+
+        assertThat(Measure.PARTS.stream().map(part -> tail.meanNs(part) / MS))
+                .containsExactly(1.0, 10.0, 0.0, 0.0, 40.0, 2.0);
     }
 
     @Test
     void aGeneratorThatLagsMakesTheRunInvalid() {
-        assertThat(run(number -> number % 50 == 0 ? 30 : 0, _ -> 1).outcome()).isEqualTo(LoadResult.Outcome.INVALID);
+        run(i -> i % 50 == 0 ? 30 : 0, _ -> 1);
+        assertThat(outcome(0, 0.5)).isEqualTo(Outcome.INVALID);
     }
 
     @Test
     void oneStallPastTheTimeOutIsTheGeneratorsLossAndNotTheServers() {
-        assertThat(run(number -> number == 5000 ? 150 : 0, _ -> 1).outcome()).isEqualTo(LoadResult.Outcome.INVALID);
+        run(i -> i == 5000 ? 150 : 0, _ -> 1);
+        assertThat(outcome(0, 0.5)).isEqualTo(Outcome.INVALID);
     }
 
     @Test
-    void aMessageThatCouldNotBeSentIsLost() {
-        ledger.start(START_NS);
-        while (ledger.issuedCount() < PLAN.warmupCount() + 3) {
-            ledger.issue(ledger.plannedNs(ledger.issuedCount()));
-        }
-        LoadResult result = run(_ -> 0, _ -> 1);
-        assertThat(List.of(result.planned(), result.sent(), result.lost())).containsExactly(9900L, 9897L, 3L);
-    }
-
-    @Test
-    void aGeneratorThatDropsMakesTheRunInvalid() {
-        faults.increment(IoFault.KERNEL_DROP);
-        assertThat(run(_ -> 0, _ -> 1).outcome()).isEqualTo(LoadResult.Outcome.INVALID);
-    }
-
-    @Test
-    void theTableMarksAPercentileWithTooFewSamples() {
-        LoadResult result = run(_ -> 0, _ -> 1);
-        var text = new StringWriter();
-        TextReport.print(result, TextReport.tableOf(result), new PrintWriter(text));
-        assertThat(text.toString())
-                .containsPattern("latency +1.000 +1.000 +1.000 +1.000 +1.000\\* +1.000\\R")
-                .contains("lost 0");
+    void soDoItsOwnDropsAndAClosedLoopThatUsesAllOfItsCore() {
+        run(_ -> 0, _ -> 1);
+        assertThat(outcome(1, 0.5)).isEqualTo(Outcome.INVALID);
+        assertThat(outcome(0, 0.95)).isEqualTo(Outcome.VALID);
+        plans.shape = new Shape.ClosedLoop(1);
+        assertThat(outcome(0, 0.95)).isEqualTo(Outcome.INVALID);
     }
 }

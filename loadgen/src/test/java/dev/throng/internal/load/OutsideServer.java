@@ -1,5 +1,6 @@
 package dev.throng.internal.load;
 
+import dev.throng.internal.load.plan.Transport;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,6 +12,8 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** An echo server on the JDK's blocking sockets, which a test can make misbehave. It shares no code with Throng. */
@@ -21,6 +24,7 @@ final class OutsideServer implements AutoCloseable {
     }
 
     private final List<Closeable> sockets = new CopyOnWriteArrayList<>();
+    private final Set<InetSocketAddress> peers = ConcurrentHashMap.newKeySet();
     private final InetSocketAddress address;
 
     private interface Loop {
@@ -39,6 +43,7 @@ final class OutsideServer implements AutoCloseable {
             serve(listener, () -> {
                 while (true) {
                     Socket socket = listener.accept();
+                    peers.add((InetSocketAddress) socket.getRemoteSocketAddress());
                     serve(socket, () -> echo(socket, behaviour));
                 }
             });
@@ -49,10 +54,15 @@ final class OutsideServer implements AutoCloseable {
         return address;
     }
 
-    private static void echo(DatagramSocket socket, Behaviour behaviour) throws IOException, InterruptedException {
+    Set<InetSocketAddress> peers() {
+        return peers;
+    }
+
+    private void echo(DatagramSocket socket, Behaviour behaviour) throws IOException, InterruptedException {
         while (true) {
             var packet = new DatagramPacket(new byte[4096], 4096);
             socket.receive(packet);
+            peers.add((InetSocketAddress) packet.getSocketAddress());
             for (byte[] reply : behaviour.replies(Arrays.copyOf(packet.getData(), packet.getLength()))) {
                 socket.send(new DatagramPacket(reply, reply.length, packet.getSocketAddress()));
             }

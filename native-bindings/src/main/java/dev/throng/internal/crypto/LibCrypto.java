@@ -4,22 +4,18 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.throng.internal.memory.Downcalls;
-import java.io.File;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.SymbolLookup;
-import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The few calls of OpenSSL 1.1 or 3 that ChaCha20-Poly1305 needs. Each returns 1 for success, or a pointer. */
 public final class LibCrypto {
     public static final int EVP_CTRL_AEAD_GET_TAG = 0x10;
     public static final int EVP_CTRL_AEAD_SET_TAG = 0x11;
 
-    private static final Optional<SymbolLookup> LIBRARY = Libraries.find("EVP_chacha20_poly1305", "libcrypto-3-x64.dll", "libcrypto.so.3", "libcrypto.so.1.1");
+    private static final Optional<SymbolLookup> LIBRARY =
+            Libraries.find("EVP_chacha20_poly1305", "libcrypto-3-x64.dll", "libcrypto.so.3", "libcrypto.so.1.1");
 
     private LibCrypto() {}
 

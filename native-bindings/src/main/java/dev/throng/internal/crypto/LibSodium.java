@@ -1,5 +1,8 @@
 package dev.throng.internal.crypto;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.throng.internal.memory.Downcalls;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.MemoryLayout;
@@ -7,13 +10,12 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.util.Collections;
 import java.util.Optional;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 /** libsodium's ChaCha20-Poly1305. Each call returns 0 for success. */
 public final class LibSodium {
     private static final String ENCRYPT_NAME = "crypto_aead_chacha20poly1305_ietf_encrypt";
-    private static final Optional<SymbolLookup> LIBRARY = Libraries.find(ENCRYPT_NAME, "libsodium.dll", "libsodium.so.26", "libsodium.so.23");
+    private static final Optional<SymbolLookup> LIBRARY =
+            Libraries.find(ENCRYPT_NAME, "libsodium.dll", "libsodium.so.26", "libsodium.so.23");
 
     private LibSodium() {}
 
@@ -34,16 +36,19 @@ public final class LibSodium {
     /** In place, with the tag after the text. */
     public static int encrypt(long text, long textBytes, long associated, long associatedBytes, long nonce, long key) {
         try {
-            return (int) Handles.ENCRYPT.invokeExact(text, 0L, text, textBytes, associated, associatedBytes, 0L, nonce, key);
+            return (int)
+                    Handles.ENCRYPT.invokeExact(text, 0L, text, textBytes, associated, associatedBytes, 0L, nonce, key);
         } catch (Throwable cause) {
             throw Downcalls.failed(cause);
         }
     }
 
     /** In place. The length includes the tag. */
-    public static int decrypt(long text, long sealedBytes, long associated, long associatedBytes, long nonce, long key) {
+    public static int decrypt(
+            long text, long sealedBytes, long associated, long associatedBytes, long nonce, long key) {
         try {
-            return (int) Handles.DECRYPT.invokeExact(text, 0L, 0L, text, sealedBytes, associated, associatedBytes, nonce, key);
+            return (int) Handles.DECRYPT.invokeExact(
+                    text, 0L, 0L, text, sealedBytes, associated, associatedBytes, nonce, key);
         } catch (Throwable cause) {
             throw Downcalls.failed(cause);
         }
@@ -57,7 +62,8 @@ public final class LibSodium {
 
         /** Every argument is a pointer or a 64-bit length. */
         private static MethodHandle link(String name, int argumentCount) {
-            MemoryLayout[] arguments = Collections.nCopies(argumentCount, JAVA_LONG).toArray(MemoryLayout[]::new);
+            MemoryLayout[] arguments =
+                    Collections.nCopies(argumentCount, JAVA_LONG).toArray(MemoryLayout[]::new);
             return Downcalls.of(LIBRARY.orElseThrow(), name, FunctionDescriptor.of(JAVA_INT, arguments));
         }
     }

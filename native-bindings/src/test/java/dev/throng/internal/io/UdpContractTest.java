@@ -176,4 +176,26 @@ class UdpContractTest extends ContractSuite {
 
         assertThat(rig.serverDatagrams.getFirst().bytes()).hasSize(9);
     }
+
+    @Test
+    void aSocketThatIsReadOnDemandKeepsItsDatagramsAndTheirTimes() throws IOException {
+        start();
+        UdpPeer client = rig.dial();
+        UdpPeer.Datagram request = exchange(client, new byte[1]);
+        client.received.clear();
+        boolean isOnDemand = client.socket.tryReadOnDemand();
+        request.reply(new byte[2]);
+        rig.until(() -> isOnDemand || !client.received.isEmpty());
+        rig.settle();
+        long beforeNs = System.nanoTime();
+        assertThat(client.received).hasSize(isOnDemand ? 0 : 1);
+
+        if (isOnDemand) {
+            client.socket.read();
+            client.socket.readOnArrival();
+        }
+        assertThat(client.received).singleElement().matches(datagram -> datagram.arrivalNs() < beforeNs);
+        request.reply(new byte[3]);
+        rig.until(() -> client.received.size() == 2);
+    }
 }

@@ -1,9 +1,6 @@
 package dev.throng.internal.client;
 
 import dev.throng.client.WorldListener;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.protocol.world.Catalogue;
@@ -14,6 +11,8 @@ import dev.throng.internal.protocol.world.Layout;
 import dev.throng.internal.protocol.world.SchemaCodec;
 import dev.throng.internal.protocol.world.SnapshotHeader;
 import dev.throng.net.Message;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Desk {
     private static final int SPARES_MAX = 4096;
 
-final BitReader reader = new BitReader();
+    final BitReader reader = new BitReader();
     final BitWriter writer = new BitWriter();
     final SnapshotHeader header = new SnapshotHeader();
     final Keyframe keyframe = new Keyframe();
@@ -34,14 +33,17 @@ final BitReader reader = new BitReader();
     final Notices notices = new Notices();
     final boolean isGenerators;
 
-private final List<MirroredEntity> justLeft = new ArrayList<>(); private final ArrayDeque<MirroredEntity> spares = new ArrayDeque<>();
+    private final List<MirroredEntity> justLeft = new ArrayList<>();
+    private final ArrayDeque<MirroredEntity> spares = new ArrayDeque<>();
 
     private byte[] schemaBytes = new byte[0];
     private @Nullable Catalogue catalogue;
 
     /** A load generator's asks servers where each input's time went. It also uses entities again once they have left, since
- * collecting those of thousands of bots would stop it for longer than a tick. */
-public Desk(boolean isGenerators) { this.isGenerators = isGenerators; }
+     * collecting those of thousands of bots would stop it for longer than a tick. */
+    public Desk(boolean isGenerators) {
+        this.isGenerators = isGenerators;
+    }
 
     /** Of the latest snapshot that any of the sessions took. */
     public SnapshotHeader header() {
@@ -59,10 +61,26 @@ public Desk(boolean isGenerators) { this.isGenerators = isGenerators; }
         return catalogue;
     }
 
-MirroredEntity entityFor(WorldMirror world, long id, Catalogue.Kind kind) { return spares.isEmpty() ? new MirroredEntity(world, id, kind) : spares.removeLast().reuse(world, id, kind); }
+    MirroredEntity entityFor(WorldMirror world, long id, Catalogue.Kind kind) {
+        return spares.isEmpty()
+                ? new MirroredEntity(world, id, kind)
+                : spares.removeLast().reuse(world, id, kind);
+    }
 
-void onLeft(MirroredEntity entity) { if (isGenerators && spares.size() + justLeft.size() < SPARES_MAX) { justLeft.add(entity); } }
+    void onLeft(MirroredEntity entity) {
+        if (isGenerators && spares.size() + justLeft.size() < SPARES_MAX) {
+            justLeft.add(entity);
+        }
+    }
 
-/** Makes the calls that a listener is owed. Until then, what has left stays as it was. */
-void tell(WorldListener listener) { try { notices.tell(listener); } finally { while (!justLeft.isEmpty()) { spares.add(justLeft.removeLast()); } } }
+    /** Makes the calls that a listener is owed. Until then, what has left stays as it was. */
+    void tell(WorldListener listener) {
+        try {
+            notices.tell(listener);
+        } finally {
+            while (!justLeft.isEmpty()) {
+                spares.add(justLeft.removeLast());
+            }
+        }
+    }
 }

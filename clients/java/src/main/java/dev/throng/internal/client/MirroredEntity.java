@@ -22,7 +22,8 @@ final class MirroredEntity extends Fields implements RemoteEntity {
     int listIndex;
     long updatedTick;
 
-    private WorldMirror world; private long id;
+    private WorldMirror world;
+    private long id;
     private boolean placed;
 
     /** The server's run at a goal, and the one that is shown, which may have started elsewhere. */
@@ -41,9 +42,20 @@ final class MirroredEntity extends Fields implements RemoteEntity {
     }
 
     /** Starts again as another entity. Its fields and its keyframe are about to be read. */
-MirroredEntity reuse(WorldMirror nextWorld, long nextId, Catalogue.Kind nextKind) { world = nextWorld; id = nextId; kind = nextKind; placed = false; trueCourse = null; shownCourse = null; anticipatedUntilTick = Double.NaN; convergence = null; history = null; return this; }
+    MirroredEntity reuse(WorldMirror nextWorld, long nextId, Catalogue.Kind nextKind) {
+        world = nextWorld;
+        id = nextId;
+        kind = nextKind;
+        placed = false;
+        trueCourse = null;
+        shownCourse = null;
+        anticipatedUntilTick = Double.NaN;
+        convergence = null;
+        history = null;
+        return this;
+    }
 
-void onMotion(Keyframe next, @Nullable Goal goal) {
+    void onMotion(Keyframe next, @Nullable Goal goal) {
         if (goal == null && trueCourse == null && convergence == null && history == null) {
             keyframe.copyFrom(next);
             placed = true;

@@ -114,7 +114,8 @@ final class WorldMirror implements Mirror, Handles.Changes {
             pursuers.remove(entity);
         }
         avatar = entity.equals(avatar) ? null : avatar;
-        desk.notices.add(entity, WorldListener::onLeave); desk.onLeft(entity);
+        desk.notices.add(entity, WorldListener::onLeave);
+        desk.onLeft(entity);
     }
 
     /** News of a former avatar can come after that of the present one. */

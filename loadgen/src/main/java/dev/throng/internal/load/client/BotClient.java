@@ -58,7 +58,8 @@ final class BotClient extends SecureClient implements Tether {
     @Override
     boolean tryQueue(long number) {
         // It is about to run anyway, so what it reads need not ask for a turn.
-connection.flush(); carrier.readIfOnDemand();
+        connection.flush();
+        carrier.readIfOnDemand();
         Mirror world = requireNonNull(session.mirror());
         try {
             bot.onTick(world);

@@ -24,7 +24,9 @@ public record LoadPlan(
         Timing timing,
         Rig rig) {
 
-    private static final double TOTAL_RATE_MAX = 10_000_000; private static final double SECURE_RATE_PER_THREAD = 25_000; private static final double ECHO_RATE_PER_THREAD = 50_000;
+    private static final double TOTAL_RATE_MAX = 10_000_000;
+    private static final double SECURE_RATE_PER_THREAD = 25_000;
+    private static final double ECHO_RATE_PER_THREAD = 50_000;
 
     public LoadPlan {
         Sizes sizes = traffic.sizes();
@@ -121,11 +123,15 @@ public record LoadPlan(
     }
 
     /** About half a core's work for each. A closed loop takes all that it can get. */
-private int threadsForRate() { int coreCount = Runtime.getRuntime().availableProcessors();
-double threadRate = scenario instanceof Scenario.Secure ? SECURE_RATE_PER_THREAD : ECHO_RATE_PER_THREAD;
-return isClosedLoop() ? Math.max(1, coreCount / 2) : Math.clamp((long) Math.ceil(traffic.rate() * ownClients() / threadRate), 1, coreCount); }
+    private int threadsForRate() {
+        int coreCount = Runtime.getRuntime().availableProcessors();
+        double threadRate = scenario instanceof Scenario.Secure ? SECURE_RATE_PER_THREAD : ECHO_RATE_PER_THREAD;
+        return isClosedLoop()
+                ? Math.max(1, coreCount / 2)
+                : Math.clamp((long) Math.ceil(traffic.rate() * ownClients() / threadRate), 1, coreCount);
+    }
 
-static void require(boolean condition, String message) {
+    static void require(boolean condition, String message) {
         if (!condition) {
             throw new SetupException(message);
         }

@@ -20,7 +20,7 @@ public record Rig(
         int shardCount) {
     public Rig {
         sources = List.copyOf(sources);
-        
+
         LoadPlan.require(shardIndex >= 1 && shardIndex <= shardCount, "--shard counts from 1 to the number of shards");
     }
 

@@ -1,24 +1,40 @@
 package dev.throng.internal.protocol.cipher;
 
-import dev.throng.internal.crypto.LibSodium;
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.throng.internal.crypto.LibCrypto;
+import dev.throng.internal.crypto.LibSodium;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Where ChaCha20-Poly1305 comes from, best first. */
-public enum CipherKind { LIBSODIUM, LIBCRYPTO, JDK;
+public enum CipherKind {
+    LIBSODIUM,
+    LIBCRYPTO,
+    JDK;
 
-public static CipherKind best() { return Stream.of(values()).filter(CipherKind::isAvailable).findFirst().orElseThrow(); }
+    public static CipherKind best() {
+        return Stream.of(values()).filter(CipherKind::isAvailable).findFirst().orElseThrow();
+    }
 
-/** A library is loaded only when it is asked about. */
-public boolean isAvailable() { return switch (this) { case LIBSODIUM -> LibSodium.isPresent() && passesKnownAnswer(this); case LIBCRYPTO -> LibCrypto.isPresent() && passesKnownAnswer(this); case JDK -> true; }; }
+    /** A library is loaded only when it is asked about. */
+    public boolean isAvailable() {
+        return switch (this) {
+            case LIBSODIUM -> LibSodium.isPresent() && passesKnownAnswer(this);
+            case LIBCRYPTO -> LibCrypto.isPresent() && passesKnownAnswer(this);
+            case JDK -> true;
+        };
+    }
 
-public Aead create() { return switch (this) { case LIBSODIUM -> new LibSodiumAead(); case LIBCRYPTO -> new LibCryptoAead(); case JDK -> new JdkAead(); }; }
+    public Aead create() {
+        return switch (this) {
+            case LIBSODIUM -> new LibSodiumAead();
+            case LIBCRYPTO -> new LibCryptoAead();
+            case JDK -> new JdkAead();
+        };
+    }
 
     @Override
     public String toString() {

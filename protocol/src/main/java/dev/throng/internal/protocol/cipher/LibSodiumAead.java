@@ -10,11 +10,19 @@ final class LibSodiumAead extends NativeAead {
 
     @Override
     void encrypt(int associatedBytes, int textBytes) {
-        require(LibSodium.encrypt(base + TEXT, textBytes, base + ASSOCIATED, associatedBytes, base + NONCE, base + KEY) == 0);
+        require(LibSodium.encrypt(base + TEXT, textBytes, base + ASSOCIATED, associatedBytes, base + NONCE, base + KEY)
+                == 0);
     }
 
     @Override
     boolean tryDecrypt(int associatedBytes, int textBytes) {
-        return LibSodium.decrypt(base + TEXT, (long) textBytes + TAG_BYTES, base + ASSOCIATED, associatedBytes, base + NONCE, base + KEY) == 0;
+        return LibSodium.decrypt(
+                        base + TEXT,
+                        (long) textBytes + TAG_BYTES,
+                        base + ASSOCIATED,
+                        associatedBytes,
+                        base + NONCE,
+                        base + KEY)
+                == 0;
     }
 }

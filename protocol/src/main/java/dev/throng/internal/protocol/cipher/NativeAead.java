@@ -1,10 +1,11 @@
 package dev.throng.internal.protocol.cipher;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.Objects;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 /**
  * A C library's cipher, which makes no garbage. Everything is copied through one native block, with its bounds checked, so
@@ -29,7 +30,8 @@ abstract sealed class NativeAead implements Aead permits LibCryptoAead, LibSodiu
     abstract boolean tryDecrypt(int associatedBytes, int textBytes);
 
     @Override
-    public final void seal(byte[] key, byte[] nonce, byte[] associated, int associatedBytes, byte[] text, int offset, int textBytes) {
+    public final void seal(
+            byte[] key, byte[] nonce, byte[] associated, int associatedBytes, byte[] text, int offset, int textBytes) {
         try {
             MemorySegment.copy(text, offset, block, JAVA_BYTE, TEXT, Objects.checkIndex(textBytes, TEXT_BYTES_MAX + 1));
             load(key, nonce, associated, associatedBytes);
@@ -41,9 +43,23 @@ abstract sealed class NativeAead implements Aead permits LibCryptoAead, LibSodiu
     }
 
     @Override
-    public final boolean open(byte[] key, byte[] nonce, byte[] associated, int associatedBytes, byte[] sealed, int offset, int textBytes, byte[] plain) {
+    public final boolean open(
+            byte[] key,
+            byte[] nonce,
+            byte[] associated,
+            int associatedBytes,
+            byte[] sealed,
+            int offset,
+            int textBytes,
+            byte[] plain) {
         try {
-            MemorySegment.copy(sealed, offset, block, JAVA_BYTE, TEXT, Objects.checkIndex(textBytes, TEXT_BYTES_MAX + 1) + TAG_BYTES);
+            MemorySegment.copy(
+                    sealed,
+                    offset,
+                    block,
+                    JAVA_BYTE,
+                    TEXT,
+                    Objects.checkIndex(textBytes, TEXT_BYTES_MAX + 1) + TAG_BYTES);
             load(key, nonce, associated, associatedBytes);
             if (!tryDecrypt(associatedBytes, textBytes)) {
                 return false;
@@ -64,6 +80,7 @@ abstract sealed class NativeAead implements Aead permits LibCryptoAead, LibSodiu
     private void load(byte[] key, byte[] nonce, byte[] associated, int associatedBytes) {
         MemorySegment.copy(key, 0, block, JAVA_BYTE, KEY, KEY_BYTES);
         MemorySegment.copy(nonce, 0, block, JAVA_BYTE, NONCE, NONCE_BYTES);
-        MemorySegment.copy(associated, 0, block, JAVA_BYTE, ASSOCIATED, Objects.checkIndex(associatedBytes, TEXT_BYTES_MAX + 1));
+        MemorySegment.copy(
+                associated, 0, block, JAVA_BYTE, ASSOCIATED, Objects.checkIndex(associatedBytes, TEXT_BYTES_MAX + 1));
     }
 }

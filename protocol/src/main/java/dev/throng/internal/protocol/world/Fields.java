@@ -12,7 +12,8 @@ import java.util.Objects;
  */
 public class Fields implements Draft {
     private static final double TURN = 2 * Math.PI;
-    private static final int ASCII_MAX = 0x7F; private static final long[] NO_WORDS = new long[0];
+    private static final int ASCII_MAX = 0x7F;
+    private static final long[] NO_WORDS = new long[0];
 
     private Layout layout;
     private long[] words = NO_WORDS;
@@ -43,7 +44,8 @@ public class Fields implements Draft {
         Layout.Slot slot = layout.slot(index);
         long first = words[slot.offset()];
         out.bits(first, slot.capacity() == 0 ? slot.bits() : Layout.bitsFor(slot.capacity()));
-        for (int i = 0; slot.capacity() > 0 && i < first; i++) { out.bits(element(slot, i), slot.bits());
+        for (int i = 0; slot.capacity() > 0 && i < first; i++) {
+            out.bits(element(slot, i), slot.bits());
         }
     }
 
@@ -52,8 +54,14 @@ public class Fields implements Draft {
         Layout.Slot slot = layout.slot(index);
         long first = readWord(in, slot.capacity() == 0 ? slot.wordMax() : slot.capacity());
         words[slot.offset()] = first;
-        long allBits = 0; for (int i = 0; slot.capacity() > 0 && i < first; i++) { long element = readWord(in, slot.wordMax()); setElement(slot, i, element); allBits |= element; }
-if (slot.field() instanceof Field.Text text && allBits > ASCII_MAX
+        long allBits = 0;
+        for (int i = 0; slot.capacity() > 0 && i < first; i++) {
+            long element = readWord(in, slot.wordMax());
+            setElement(slot, i, element);
+            allBits |= element;
+        }
+        if (slot.field() instanceof Field.Text text
+                && allBits > ASCII_MAX
                 && get(text).getBytes(UTF_8).length > slot.capacity()) {
             words[slot.offset()] = 0;
             in.fail();
@@ -103,7 +111,8 @@ if (slot.field() instanceof Field.Text text && allBits > ASCII_MAX
 
     @Override
     public final String get(Field.Text field) {
-        Layout.Slot slot = slotOf(field); byte[] utf8 = new byte[(int) words[slot.offset()]];
+        Layout.Slot slot = slotOf(field);
+        byte[] utf8 = new byte[(int) words[slot.offset()]];
         for (int i = 0; i < utf8.length; i++) {
             utf8[i] = (byte) element(slot, i);
         }
@@ -113,8 +122,7 @@ if (slot.field() instanceof Field.Text text && allBits > ASCII_MAX
     @Override
     public final int get(Field.Wholes field, int index) {
         Layout.Slot slot = slotOf(field);
-        return (int) (element(slot, Objects.checkIndex(index, size(field)))
-                + ((Field.Wholes) slot.field()).min());
+        return (int) (element(slot, Objects.checkIndex(index, size(field))) + ((Field.Wholes) slot.field()).min());
     }
 
     @Override
@@ -214,15 +222,25 @@ if (slot.field() instanceof Field.Text text && allBits > ASCII_MAX
         return layout.indexOf(field);
     }
 
-    private long element(Layout.Slot slot, int position) { int bit = position * slot.laneBits();
- return words[slot.offset() + 1 + bit / Long.SIZE] >>> bit & (1L << slot.laneBits()) - 1; }
+    private long element(Layout.Slot slot, int position) {
+        int bit = position * slot.laneBits();
+        return words[slot.offset() + 1 + bit / Long.SIZE] >>> bit & (1L << slot.laneBits()) - 1;
+    }
 
-private void setElement(Layout.Slot slot, int position, long value) { int bit = position * slot.laneBits();
- words[slot.offset() + 1 + bit / Long.SIZE] ^= (element(slot, position) ^ value) << bit; }
+    private void setElement(Layout.Slot slot, int position, long value) {
+        int bit = position * slot.laneBits();
+        words[slot.offset() + 1 + bit / Long.SIZE] ^= (element(slot, position) ^ value) << bit;
+    }
 
-private void putElement(int index, int position, long value) { if (element(layout.slot(index), position) != value) { setElement(layout.slot(index), position, value); onChanged(index); } }
+    private void putElement(int index, int position, long value) {
+        if (element(layout.slot(index), position) != value) {
+            setElement(layout.slot(index), position, value);
+            onChanged(index);
+        }
+    }
 
-private Draft put(int index, long word) { int at = layout.slot(index).offset();
+    private Draft put(int index, long word) {
+        int at = layout.slot(index).offset();
         if (words[at] != word) {
             words[at] = word;
             onChanged(index);

@@ -12,10 +12,13 @@ public final class Layout {
     /** Of one field. A scalar has no capacity. */
     record Slot(Field field, int offset, int capacity, long wordMax, long initialWord) {
         int bits() {
-            return bitsFor(wordMax); }
+            return bitsFor(wordMax);
+        }
 
-/** The room for each element: a power of two, so that none lies in two words. */
-int laneBits() { return Integer.highestOneBit(2 * Math.max(1, bits()) - 1); }
+        /** The room for each element: a power of two, so that none lies in two words. */
+        int laneBits() {
+            return Integer.highestOneBit(2 * Math.max(1, bits()) - 1);
+        }
     }
 
     private final String owner;

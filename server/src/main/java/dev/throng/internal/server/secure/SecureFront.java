@@ -102,7 +102,8 @@ public final class SecureFront implements Front {
     @Override
     public long idleNs() {
         long nowNs = nowNs();
-        return Math.clamp(Math.min(endpoint.nextDueNs(), sessions.rounds.nextDueNs()), nowNs, nowNs + IDLE_MAX_NS) - nowNs;
+        return Math.clamp(Math.min(endpoint.nextDueNs(), sessions.rounds.nextDueNs()), nowNs, nowNs + IDLE_MAX_NS)
+                - nowNs;
     }
 
     @Override

@@ -1,12 +1,11 @@
 package dev.throng.internal.server.secure;
 
-import dev.throng.internal.protocol.connection.Scheduler;
-
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 
 import dev.throng.internal.io.common.Slots;
 import dev.throng.internal.protocol.channel.Parcel;
+import dev.throng.internal.protocol.connection.Scheduler;
 import dev.throng.internal.protocol.connection.Workspace;
 import dev.throng.internal.protocol.server.Lobby;
 import dev.throng.internal.protocol.server.ServerConnection;
@@ -51,8 +50,9 @@ final class Sessions implements Lobby, IoEnd.Handler {
 
     private final List<Broadcast> broadcasts = new ArrayList<>();
 
-/** Apart from the connections' timers. Snapshots that are late set off thousands of those, and must not wait behind them. */
-final Scheduler rounds = new Scheduler();
+    /** Apart from the connections' timers. Snapshots that are late set off thousands of those, and must not wait behind them. */
+    final Scheduler rounds = new Scheduler();
+
     private final ChannelTable channels;
     private final Runnable wakeUp;
     private final IoEnd[] ends;

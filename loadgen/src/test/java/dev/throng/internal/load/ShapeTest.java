@@ -1,0 +1,100 @@
+package dev.throng.internal.load;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.throng.internal.load.plan.Shape;
+import dev.throng.internal.load.plan.Sizes;
+import dev.throng.internal.load.plan.Transport;
+import dev.throng.internal.report.Counts;
+import dev.throng.internal.report.Outcome;
+import dev.throng.internal.report.Run;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+class ShapeTest extends LoadSuite {
+    private final AtomicInteger probeCount = new AtomicInteger();
+
+    private List<byte[]> countProbes(byte[] request) {
+        probeCount.addAndGet(numberOf(request) < 0 ? 1 : 0);
+        return List.of(request);
+    }
+
+    @Test
+    void churnReplacesClientsAndLosesNoMessage() throws IOException {
+        plans.transport = Transport.TCP;
+        plans.clients = 20;
+        plans.churn = 20;
+        plans.duration = Duration.ofSeconds(1);
+        Run run = run(List::of);
+
+        assertThat(run.verdict()).isNotEqualTo(Outcome.FAILED);
+        assertThat(run.counts().connects()).isBetween(25L, 41L);
+        assertThat(server.peers())
+                .hasSizeGreaterThanOrEqualTo((int) run.counts().connects());
+        assertThat(run.counts().lost()).isZero();
+    }
+
+    @Test
+    void inAStormEveryClientJoinsAgainWithinTheWindow() throws IOException {
+        plans.shape = new Shape.Storm();
+        Run run = run(this::countProbes);
+
+        assertThat(probeCount).hasValueGreaterThanOrEqualTo(10);
+        assertThat(run.counts().connects()).isEqualTo(5);
+        assertThat(run.counts().lost()).isZero();
+    }
+
+    @Test
+    void aRampHasHalfOfTheClientsOnAverage() throws IOException {
+        plans.shape = new Shape.Ramp();
+        plans.clients = 40;
+        plans.rate = 10;
+        plans.duration = Duration.ofSeconds(2);
+        Counts counts = run(List::of).counts();
+
+        assertThat(counts.connects()).isEqualTo(40);
+        assertThat(counts.clientSeconds()).isBetween(20.0, 41.1);
+        assertThat(counts.planned()).isBetween(200L, 440L);
+    }
+
+    @Test
+    void aClosedLoopWaitsForTheServerAndSaysSo() throws IOException {
+        plans.shape = new Shape.ClosedLoop(2);
+        Run run = run(request -> {
+            Thread.sleep(10);
+            return List.of(request);
+        });
+
+        assertThat(run.counts().planned())
+                .isBetween(1L, 60L)
+                .isEqualTo(run.counts().received());
+        assertThat(run.latencyNs().getValueAtPercentile(50)).isGreaterThan(MILLISECONDS.toNanos(80));
+        assertThat(folder.resolve("report.html")).content().containsIgnoringCase("closed loop");
+    }
+
+    @Test
+    @EnabledOnOs({OS.LINUX, OS.WINDOWS})
+    void sizesFillTheirRangeAndClientsTakeTurnsAtTheSources() throws IOException {
+        plans.sizes = new Sizes(20, 23);
+        plans.sources = List.of(InetAddress.ofLiteral("127.0.0.2"), InetAddress.ofLiteral("127.0.0.3"));
+        Set<Integer> lengths = ConcurrentHashMap.newKeySet();
+        Run run = run(request -> {
+            lengths.add(request.length);
+            return List.of(request);
+        });
+
+        assertThat(run.counts().received()).isEqualTo(100);
+        assertThat(lengths).containsExactlyInAnyOrder(20, 21, 22, 23);
+        assertThat(server.peers().stream().map(peer -> peer.getAddress().getAddress()[3]))
+                .containsExactlyInAnyOrder((byte) 2, (byte) 2, (byte) 2, (byte) 3, (byte) 3);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.throng.internal.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.throng.internal.load.plan.Transport;
+import dev.throng.internal.report.Capacity;
+import dev.throng.internal.report.Outcome;
+import dev.throng.internal.report.Result;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+class StudyTest extends LoadSuite {
+    @Test
+    void repeatsArePooledAndEachIsKept() throws IOException {
+        serve(List::of);
+        study().run(plans.make(), 3, folder);
+
+        Result read = Result.read(folder);
+        assertThat(read.run().counts().received()).isEqualTo(300);
+        assertThat(read.repeats()).hasSize(3).allMatch(run -> run.run().counts().received() == 100);
+    }
+
+    /** The server loses a message in two from the seventh client of a step on. */
+    @Test
+    void theSearchFindsTheMostClientsThatMeetTheThreshold() throws IOException {
+        plans.clients = 4;
+        plans.timeout = Duration.ofMillis(500);
+        plans.duration = Duration.ofMillis(200);
+        plans.warmup = Duration.ZERO;
+        Pattern announcement = Pattern.compile("(?s).*: (\\d+) clients,");
+        serve(request -> {
+            Matcher step = announcement.matcher(output.toString());
+            boolean isOverloaded = step.lookingAt() && Integer.parseInt(step.group(1)) > 6;
+            return isOverloaded && numberOf(request) % 2 == 0 ? List.of() : List.of(request);
+        });
+
+        Capacity capacity = study("loss<10%").findCapacity(plans.make(), 1000, 1, folder);
+
+        assumeTrue(
+                capacity.steps().stream().noneMatch(step -> step.run().verdict() == Outcome.INVALID),
+                "the machine is busy");
+        assertThat(capacity.steps().stream().map(step -> step.run().settings().clients()))
+                .containsExactly(4, 6, 7, 8);
+        assertThat(summary().get("capacity_clients").asInt()).isEqualTo(6);
+    }
+
+    @Test
+    void theSearchEndsAtOnceWithoutAServer() throws IOException {
+        plans.transport = Transport.TCP;
+        serve(List::of);
+        server.close();
+
+        Capacity capacity = study("p50<1s").findCapacity(plans.make(), 1000, 3, folder);
+
+        assertThat(capacity.steps())
+                .singleElement()
+                .satisfies(step -> assertThat(step.repeats()).hasSize(1));
+        assertThat(capacity.verdict()).isEqualTo(Outcome.FAILED);
+    }
+}
