@@ -38,7 +38,7 @@ final class ScenarioFile {
 
     private final CommandLine command;
     private final Map<String, ArgSpec> settable = new LinkedHashMap<>();
-    private final Map<ArgSpec, List<String>> given = new IdentityHashMap<>();
+    private final IdentityHashMap<ArgSpec, List<String>> given = new IdentityHashMap<>();
     private final List<TomlFile.Entry> used = new ArrayList<>();
 
     /** Takes what was typed, from a command that has parsed it. */

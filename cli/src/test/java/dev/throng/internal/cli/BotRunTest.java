@@ -30,6 +30,7 @@ import dev.throng.world.EntityType;
 import dev.throng.world.Field;
 import dev.throng.world.Replication;
 import dev.throng.world.Schema;
+import dev.throng.world.Values;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -84,7 +85,7 @@ class ScenarioFileTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
-    void aFileSavedOnWindowsReadsTheSame(String charset) throws IOException {
+    void aFileSavedOnWindowsReadsTheSame(Charset charset) throws IOException {
         String text = HEAD + "# Größe\nclients = 7\nwarmup = \"1s\"\n";
         assertThat(saved(("\uFEFF" + text.replace("\n", "\r\n")).getBytes(charset)))
                 .isEqualTo(saved(text.getBytes(UTF_8)))

@@ -20,19 +20,22 @@ public class Pilots implements BotProvider {
         }
     }
 
-    /** The same bots, all making for the middle of the world, where each sees every other. */
-    public static final class Gather extends Pilots {
+    /** Bots that all make for the middle of the world. They hold their fire, since wrecks respawn anywhere. */
+    public static final class Gather implements BotProvider {
         @Override
         public String name() {
             return "gather";
         }
 
-        /** Towards the middle, and against its own drift, so that it comes to rest there. */
         @Override
-        void steer(Mirror world, long tick, RandomGenerator random) {
+        public Bot create(int index, RandomGenerator random) {
+            return Gather::steer;
+        }
+
+        /** Towards the middle, and against its own drift, so that it comes to rest there. */
+        private static void steer(Mirror world) {
             RemoteEntity ship = world.avatar();
             if (ship != null) {
-
                 double course = Math.atan2(-ship.y() - 2 * ship.velocityY(), -ship.x() - 2 * ship.velocityX());
                 double offCourse = Math.IEEEremainder(course - ship.heading(), Math.TAU);
                 world.input()
@@ -54,15 +57,11 @@ public class Pilots implements BotProvider {
 
             @Override
             public void onTick(Mirror world) {
-                steer(world, tick, random);
+                if (tick % Math.max(1, world.tickRate() / 2) == 0) {
+                    world.input().set(TURN, random.nextInt(-1, 2)).set(THRUST, random.nextBoolean());
+                }
                 world.input().set(FIRE, tick++ % world.tickRate() == 0);
             }
         };
-    }
-
-    void steer(Mirror world, long tick, RandomGenerator random) {
-        if (tick % Math.max(1, world.tickRate() / 2) == 0) {
-            world.input().set(TURN, random.nextInt(-1, 2)).set(THRUST, random.nextBoolean());
-        }
     }
 }

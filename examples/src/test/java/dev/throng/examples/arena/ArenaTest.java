@@ -156,9 +156,8 @@ class ArenaTest {
         server.run(Duration.ofSeconds(45));
 
         assertThat(bots)
-                .filteredOn(bot -> Math.hypot(
-                                bot.world().avatar().x(), bot.world().avatar().y())
-                        < 40)
-                .hasSizeGreaterThanOrEqualTo(4);
+                .allSatisfy(bot -> assertThat(bot.world().entities())
+                        .filteredOn(entity -> entity.is(Blueprint.SHIP))
+                        .hasSize(6));
     }
 }

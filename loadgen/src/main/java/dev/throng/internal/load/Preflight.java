@@ -31,7 +31,7 @@ public final class Preflight {
 
     private Preflight() {}
 
-    /** @throws SetupException if it cannot */
+    /** Throws a {@link SetupException} if it cannot. */
     public static void check(LoadPlan plan) {
         int socketCount = plan.ownClients() + plan.spareSockets();
         Host.requireDescriptors(socketCount, "--clients");

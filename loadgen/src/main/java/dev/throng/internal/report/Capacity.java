@@ -27,7 +27,7 @@ public record Capacity(Path folder, List<Result> steps) {
                 .toList();
     }
 
-    /** @param number from 1 */
+    /** They count from 1. */
     public static Path folderOf(Path folder, int number) {
         return folder.resolve("step-" + number);
     }

@@ -31,8 +31,10 @@ public final class Comparison {
             throw new SetupException("a comparison takes from 2 to " + RESULTS_MAX + " folders, not " + results.size());
         }
         sides = IntStream.range(0, results.size())
-                .mapToObj(
-                        index -> new Side(Character.toString('A' + index), Colour.values()[index], results.get(index)))
+                .mapToObj(index -> new Side(
+                        Character.toString('A' + index),
+                        List.of(Colour.values()).get(index),
+                        results.get(index)))
                 .toList();
     }
 

@@ -7,7 +7,7 @@ import java.util.List;
 public final class Repeats {
     private Repeats() {}
 
-    /** @param number from 1 */
+    /** They count from 1. */
     public static Path folderOf(Path folder, int number) {
         return folder.resolve("run-" + number);
     }

@@ -182,7 +182,7 @@ class FlowsTest {
 
     private final class FakeDriver implements Driver {
         @Override
-        public UdpSocket dial(InetSocketAddress remote) throws IOException {
+        public UdpSocket dial(InetSocketAddress remote, InetAddress source) throws IOException {
             if (outOfSockets) {
                 throw new IOException("too many open files");
             }
@@ -191,7 +191,7 @@ class FlowsTest {
         }
 
         @Override
-        public TcpSocket connect(InetSocketAddress remote) {
+        public TcpSocket connect(InetSocketAddress remote, InetAddress source) {
             throw new UnsupportedOperationException();
         }
 

@@ -54,6 +54,6 @@ final class IdTable {
     }
 
     private int homeOf(long id) {
-        return (int) (id * 0x9E37_79B9_7F4A_7C15L >>> 40) & places.length - 1;
+        return (int) ((id * 0x9E37_79B9_7F4A_7C15L) >>> 40) & places.length - 1;
     }
 }

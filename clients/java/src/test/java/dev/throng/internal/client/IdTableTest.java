@@ -17,7 +17,7 @@ class IdTableTest {
         long[] ids = new long[WorldWire.HANDLES_MAX];
         for (int step = 1; step < 200_000; step++) {
             int handle = random.nextInt(Math.min(ids.length, 1 + step / 20));
-            long id = 1 + random.nextInt(10_000);
+            long id = random.nextLong(1, 10_000);
             assertThat(table.find(id)).isEqualTo(handles.getOrDefault(id, -1));
             if (handles.remove(ids[handle]) != null) {
                 table.remove(handle);

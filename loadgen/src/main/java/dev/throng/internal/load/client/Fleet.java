@@ -5,7 +5,7 @@ import java.io.IOException;
 
 /** Makes one thread's clients, and does what they need besides sending. */
 public sealed interface Fleet permits EchoFleet, SecureFleet {
-    /** @param firstClientId of the whole run, for clients that log in */
+    /** Clients that log in count their ids from the first of the whole run. */
     static Fleet of(Station station, long firstClientId) {
         return switch (station.plan().scenario()) {
             case Scenario.Echo _ -> new EchoFleet(station);
@@ -13,7 +13,7 @@ public sealed interface Fleet permits EchoFleet, SecureFleet {
         };
     }
 
-    /** @param generation how many have had this index before */
+    /** The generation is how many have had this index before. */
     Client open(int index, int generation, Client.Watcher watcher) throws IOException;
 
     /** Does what is due, and waits at most so long for the sockets. */

@@ -33,7 +33,7 @@ public final class Payloads {
     }
 
     int lengthOf(long number) {
-        return sizes.min() + (int) ((mix(mix(number ^ salt)) >>> 32) * (sizes.max() - sizes.min() + 1) >>> 32);
+        return sizes.min() + (int) Math.unsignedMultiplyHigh(mix(mix(number ^ salt)), sizes.max() - sizes.min() + 1L);
     }
 
     /** A buffer that starts with the message, until the next call. */

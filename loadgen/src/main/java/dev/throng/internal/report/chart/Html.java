@@ -26,7 +26,7 @@ public final class Html {
         return html.close().close().open("body");
     }
 
-    /** @param attributes names and values in turn; a Double is a coordinate */
+    /** The attributes are names and values in turn. A Double is a coordinate. */
     public Html open(String tag, Object... attributes) {
         start(tag, attributes);
         unclosed.push(tag);

@@ -29,7 +29,7 @@ public final class StackedBars {
         this.parts = parts;
     }
 
-    /** @param valuesMs one for each part */
+    /** It takes a value for each part. */
     public void add(String name, List<Double> valuesMs) {
         bars.add(new Bar(name, valuesMs));
     }

@@ -66,7 +66,7 @@ public final class BitReader {
             return longGolomb(order);
         }
         position += count;
-        long rest = word >>> length + 1;
+        long rest = word >>> (length + 1);
         long mask = (1L << length) - 1;
         return (mask + (rest & mask)) << order | (rest >>> length & (1L << order) - 1);
     }

@@ -16,6 +16,6 @@ public final class Arrival {
 
     /** The time that it stands for, given one within two minutes of that. */
     public static long timeNs(int arrival, long nearNs) {
-        return (nearNs / 1000 + (arrival - of(0, nearNs) >> CHANNEL_BITS)) * 1000;
+        return (nearNs / 1000 + ((arrival - of(0, nearNs)) >> CHANNEL_BITS)) * 1000;
     }
 }

@@ -20,7 +20,7 @@ final class Shortlist {
     void addIfLater(int handle, double squared, long changedTick, long sentTick) {
         handles[count] = handle;
         squares[count] = squared;
-        count += (int) (sentTick - changedTick >>> 63);
+        count += (int) ((sentTick - changedTick) >>> 63);
     }
 
     int count() {
