@@ -1,5 +1,7 @@
 package dev.throng.internal.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.throng.internal.io.SetupException;
@@ -72,19 +74,15 @@ final class TomlFile {
                 : value.toString();
     }
 
-    /** Notepad may start a file with a byte order mark, and PowerShell writes UTF-16. */
+    /** Notepad may start a file with a byte order mark. */
     private static String textOf(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(BYTES_MAX + 1);
             if (bytes.length > BYTES_MAX) {
                 throw new SetupException(file + " is longer than " + (BYTES_MAX >> 10) + " KiB");
             }
-            boolean isWide = bytes.length > 1 && (bytes[0] & bytes[1] & 0xFE) == 0xFE;
-            String text = (isWide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8)
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes))
-                    .toString();
-            return text.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n");
+            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            return text.replaceFirst("^\uFEFF", "");
         } catch (CharacterCodingException wrong) {
             throw new SetupException(file + " is not UTF-8; save it as that", wrong);
         } catch (IOException failure) {

@@ -1,5 +1,7 @@
 package dev.throng.internal.cli;
 
+import java.nio.charset.StandardCharsets;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -83,13 +85,11 @@ class ScenarioFileTest {
                 .containsPattern("out = \".*in[/\\\\]+night\"");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
-    void aFileSavedOnWindowsReadsTheSame(Charset charset) throws IOException {
+    @Test void aFileSavedOnWindowsReadsTheSame() throws IOException {
         String text = HEAD + "# Größe\nclients = 7\nwarmup = \"1s\"\n";
-        assertThat(saved(("\uFEFF" + text.replace("\n", "\r\n")).getBytes(charset)))
+        assertThat(saved(("\uFEFF" + text.replace("\n", "\r\n")).getBytes(UTF_8)))
                 .isEqualTo(saved(text.getBytes(UTF_8)))
-                .contains("clients = 7");
+                .contains("clients = 7"); assertThat(saved(text.getBytes(StandardCharsets.UTF_16))).contains("is not UTF-8");
     }
 
     @ParameterizedTest
