@@ -9,12 +9,29 @@
   </parent>
 
   <artifactId>throng-bench</artifactId>
-  <description>JMH benchmarks</description>
+  <description>JMH benchmarks, and comparisons with other servers</description>
+
+  <properties>
+    <netty.version>4.2.21.Final</netty.version>
+  </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.throng</groupId>
-      <artifactId>throng-server</artifactId>
+      <artifactId>throng-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-epoll</artifactId>
+      <version>${netty.version}</version>
+      <classifier>linux-x86_64</classifier>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-io_uring</artifactId>
+      <version>${netty.version}</version>
+      <classifier>linux-x86_64</classifier>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
@@ -45,7 +62,7 @@
           <forceCreation>true</forceCreation>
           <archive>
             <manifest>
-              <mainClass>org.openjdk.jmh.Main</mainClass>
+              <mainClass>dev.throng.internal.bench.BenchMain</mainClass>
               <addClasspath>true</addClasspath>
               <classpathPrefix>lib/</classpathPrefix>
             </manifest>

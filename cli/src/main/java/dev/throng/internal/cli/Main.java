@@ -27,7 +27,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = {
             "In a checkout, the launcher also has:",
             "  test [--all]   Builds, checks and tests everything.",
-            "  bench [ARGS]   Runs the JMH benchmarks, with JMH's own arguments."
+            "  bench [ARGS]   Runs the JMH benchmarks, with JMH's own arguments.",
+            "  bench compare  Compares Throng with Netty and others."
         },
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class)
@@ -39,7 +40,12 @@ public final class Main {
     }
 
     static CommandLine commandLine() {
-        return new CommandLine(new Main())
+        return commandLineOf(new Main());
+    }
+
+    /** Reads values and reports mistakes as every command does. */
+    public static CommandLine commandLineOf(Object root) {
+        return new CommandLine(root)
                 .setExpandAtFiles(false)
                 .setUsageHelpAutoWidth(true)
                 .registerConverter(Duration.class, Values::duration)
@@ -53,7 +59,7 @@ public final class Main {
                 });
     }
 
-    static String version() {
+    public static String version() {
         return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)");
     }
 

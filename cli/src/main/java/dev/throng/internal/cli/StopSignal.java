@@ -12,11 +12,11 @@ import org.slf4j.LoggerFactory;
  * SIGTERM and Ctrl-C as an event. A shutdown hook would not do: it cannot choose the exit code without halting, which
  * skips other hooks such as the flight recorder's.
  */
-final class StopSignal {
+public final class StopSignal {
     private StopSignal() {}
 
     /** Takes over both signals, and returns a future that completes on the first. */
-    static CompletableFuture<String> install() {
+    public static CompletableFuture<String> install() {
         var received = new CompletableFuture<String>();
         for (String name : List.of("TERM", "INT")) {
             handle(name, () -> received.complete(name));

@@ -1,14 +1,12 @@
 package dev.throng.internal.cli;
 
-import java.nio.charset.StandardCharsets;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -16,7 +14,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ScenarioFileTest {
     private static final String HEAD = "target = \"127.0.0.1:7\"\nscenario = \"echo\"\n";
@@ -85,11 +82,13 @@ class ScenarioFileTest {
                 .containsPattern("out = \".*in[/\\\\]+night\"");
     }
 
-    @Test void aFileSavedOnWindowsReadsTheSame() throws IOException {
+    @Test
+    void aFileSavedOnWindowsReadsTheSame() throws IOException {
         String text = HEAD + "# Größe\nclients = 7\nwarmup = \"1s\"\n";
         assertThat(saved(("\uFEFF" + text.replace("\n", "\r\n")).getBytes(UTF_8)))
                 .isEqualTo(saved(text.getBytes(UTF_8)))
-                .contains("clients = 7"); assertThat(saved(text.getBytes(StandardCharsets.UTF_16))).contains("is not UTF-8");
+                .contains("clients = 7");
+        assertThat(saved(text.getBytes(StandardCharsets.UTF_16))).contains("is not UTF-8");
     }
 
     @ParameterizedTest

@@ -57,7 +57,7 @@ public final class RunFiles {
         }
     }
 
-    static void create(Path folder) {
+    public static void create(Path folder) {
         try {
             Files.createDirectories(folder);
         } catch (IOException failure) {

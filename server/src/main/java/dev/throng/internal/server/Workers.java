@@ -32,7 +32,7 @@ record Workers(List<IoWorker> io, List<TickWorker> tick) {
         List<IoWorker> io = new ArrayList<>();
         for (Driver driver : drivers) {
             MessageMemory memory = MessageMemory.ofHeap(drivers.size());
-            var nap = new Nap(gatekeeper != null);
+            var nap = new Nap(!tick.isEmpty());
             Runnable wakeUp = () -> {
                 driver.wakeUp();
                 nap.end();

@@ -1,0 +1,19 @@
+package dev.throng.internal.bench.peer;
+
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+
+/** What every peer is set up with, which is what Throng has. */
+final class Peers {
+    static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0);
+    static final int BACKLOG = 4096;
+    static final int UDP_BUFFER_BYTES = 4 << 20;
+    static final int MESSAGE_BYTES_MAX = 2048;
+
+    private Peers() {}
+
+    static void announce(SocketAddress bound) {
+        System.out.println("ready address=127.0.0.1:" + ((InetSocketAddress) bound).getPort());
+    }
+}
