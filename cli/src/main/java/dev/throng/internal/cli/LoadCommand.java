@@ -132,7 +132,7 @@ final class LoadCommand extends BaseCommand {
             Capacity capacity = study.findCapacity(plan, clientsMax, repeatCount, options.folder);
             capacity.printTo(out());
             options.announce(out());
-            return stop.isDone() ? ExitCode.FAILED : ExitCode.of(capacity.verdict());
+            return ExitCode.of(capacity.verdict());
         }
         Result result = study.run(plan, repeatCount, options.folder);
         TextReport.print(result, out());
@@ -144,6 +144,9 @@ final class LoadCommand extends BaseCommand {
             throw new SetupException("load needs a server's HOST:PORT and --scenario, or a --scenario-file with both");
         }
         checkStudy();
+        if (!scenario.equals("ping") && !channel.equals(Channel.UNRELIABLE)) {
+            throw new SetupException("--channel is only for the scenario ping");
+        }
         InetSocketAddress server = Values.endpoint(target);
         classPath.install();
         Scenario chosen = scenarioFor(scenario, server);
@@ -191,12 +194,10 @@ final class LoadCommand extends BaseCommand {
     }
 
     static final class ChannelConverter implements ITypeConverter<Channel> {
-        /** In the order of their ids. */
-        private static final List<String> NAMES = List.of("unreliable", "sequenced", "reliable", "ordered", "bulk");
-
         @Override
         public Channel convert(String text) {
-            return Channel.DEFAULTS.get(NAMES.indexOf(Values.choice(text, NAMES)));
+            List<String> names = Scenario.Ping.CHANNEL_NAMES;
+            return Channel.DEFAULTS.get(names.indexOf(Values.choice(text, names)));
         }
     }
 }

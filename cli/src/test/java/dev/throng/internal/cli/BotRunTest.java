@@ -148,7 +148,7 @@ class BotRunTest {
                     .run();
 
             assertThat(run.verdict()).as("%s", run.conclusion()).isNotEqualTo(Outcome.FAILED);
-            assertThat(run.counts().received()).isEqualTo(400);
+            assertThat(run.counts().received() + run.counts().skipped()).isEqualTo(400);
             assertThat(run.counts().meanEntitiesInView()).isCloseTo(10, within(1.0));
             assertThat(run.counts().snapshotsPerClientSecond()).isBetween(5.0, 21.0);
             Histograms times = run.histograms();

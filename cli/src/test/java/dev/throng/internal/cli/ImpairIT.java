@@ -69,4 +69,32 @@ class ImpairIT {
                     folder);
         }
     }
+
+    @Test
+    void botsLoseNoInputToSingleLossesAndOwnUpToThoseThatAGameSkips() throws Exception {
+        try (Product server = Product.start(NATIVE, SERVE + "arena");
+                Product relay = impair(server, "--loss 20% --direction up --seed 1")) {
+            String bots = " --scenario arena --warmup 0s --duration 1s";
+            Product.assertLosesNothing(
+                    NATIVE,
+                    "load 127.0.0.1:" + relay.awaitPort() + bots + " --token-address 127.0.0.1:" + server.awaitPort(),
+                    30,
+                    600,
+                    folder);
+
+            // Sixty inputs at once are more than a player's buffer holds.
+            Product.assertLosesNothing(
+                    NATIVE,
+                    "load 127.0.0.1:" + server.awaitPort() + bots.replace("1s", "3s")
+                            + " --shape bursts --burst-period 3s",
+                    1,
+                    60,
+                    folder);
+            assertThat(new ObjectMapper()
+                            .readTree(folder.resolve("summary.json").toFile())
+                            .get("skipped")
+                            .asInt())
+                    .isGreaterThan(20);
+        }
+    }
 }

@@ -65,10 +65,12 @@ final class Product implements AutoCloseable {
             assertThat(load.exitCode()).as(load.output()).isIn(ExitCode.OK, ExitCode.INVALID_RUN);
             JsonNode summary =
                     new ObjectMapper().readTree(folder.resolve("summary.json").toFile());
+            // A server that stalls may rightly pass over some of a bot's inputs.
+            int skipped = summary.get("skipped").asInt();
             assertThat(Stream.of("clients_connected", "sent", "received", "lost")
                             .map(key -> summary.get(key).asInt()))
                     .as(load.output())
-                    .containsExactly(clients, expectedCount, expectedCount, 0);
+                    .containsExactly(clients, expectedCount, expectedCount - skipped, skipped);
             assertThat(summary.get("valid").asBoolean()).isEqualTo(load.exitCode() == ExitCode.OK);
         }
     }

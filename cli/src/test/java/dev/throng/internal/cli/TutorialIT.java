@@ -56,7 +56,9 @@ class TutorialIT {
                 Product bots = shell("exec " + blocks.get(5).strip().replace("7777", "" + server.awaitPort())
                         + " --warmup 1s --duration 1s --timeout 20s")) {
             assertThat(bots.exitCode()).as(bots.output()).isIn(ExitCode.OK, ExitCode.INVALID_RUN);
-            assertThat(bots.output()).contains("received 1,000, lost 0");
+            assertThat(bots.output())
+                    .contains("sent 1,000 of 1,000 planned")
+                    .containsPattern("received (1,000|9\\d\\d),");
         }
     }
 

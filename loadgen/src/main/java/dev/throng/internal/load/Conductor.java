@@ -127,7 +127,7 @@ final class Conductor {
     }
 
     private @Nullable Halt findHalt(long nowNs) {
-        if (interrupted.getAsBoolean() && nowNs < timetable.endNs()) {
+        if (interrupted.getAsBoolean()) {
             return Halt.INTERRUPTED;
         }
         for (Lane lane : lanes.all) {

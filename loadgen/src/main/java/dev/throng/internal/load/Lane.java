@@ -33,6 +33,9 @@ final class Lane {
     /** The longest that a change in the timetable goes unnoticed. */
     private static final long WAIT_MAX_NS = MILLISECONDS.toNanos(20);
 
+    /** A turn that takes longer was stalled. */
+    private static final long TURN_MAX_NS = MILLISECONDS.toNanos(50);
+
     /** How long a run that was stopped waits for its last answers. */
     private static final long STOPPED_DRAIN_NS = SECONDS.toNanos(2);
 
@@ -56,6 +59,8 @@ final class Lane {
     private final Pace pace;
     private long sampledNs;
     private double measuredCpuSeconds;
+    private long turnNs;
+    private long stalledNs;
 
     /** @param originNs when its unmeasured schedule starts */
     Lane(
@@ -89,6 +94,11 @@ final class Lane {
     /** Read it once the thread has stopped. */
     double measuredCpuSeconds() {
         return measuredCpuSeconds;
+    }
+
+    /** For how much of the window it did not run. Read it once the thread has stopped. */
+    double stalledSeconds() {
+        return stalledNs / 1e9;
     }
 
     void run() {
@@ -133,6 +143,8 @@ final class Lane {
 
     private void keepBooks(long nowNs) {
         ledger.expire(nowNs);
+        stalledNs += timetable.measuredNs(turnNs + TURN_MAX_NS, nowNs);
+        turnNs = nowNs;
         if (crowd.stalledNs(nowNs) > CONNECT_PATIENCE.toNanos()) {
             halt = Halt.NOT_CONNECTED;
         }

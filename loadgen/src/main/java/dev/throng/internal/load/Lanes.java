@@ -103,6 +103,7 @@ final class Lanes implements AutoCloseable {
                 count(Count.SENT),
                 count(Count.RECEIVED),
                 count(Count.LATE),
+                count(Count.SKIPPED),
                 count(Count.DUPLICATED),
                 count(Count.REORDERED),
                 count(Count.CORRUPT),

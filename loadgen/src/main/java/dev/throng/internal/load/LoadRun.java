@@ -89,6 +89,7 @@ public final class LoadRun {
                         .findFirst()
                         .orElse(null),
                 totals.get(Measure.GENERATOR_LAG),
-                counts.measuredSeconds() > 0 ? busiestSeconds / counts.measuredSeconds() : 0);
+                counts.measuredSeconds() > 0 ? busiestSeconds / counts.measuredSeconds() : 0,
+                lanes.all.stream().mapToDouble(Lane::stalledSeconds).max().orElseThrow());
     }
 }

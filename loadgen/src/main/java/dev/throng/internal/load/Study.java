@@ -6,8 +6,10 @@ import dev.throng.internal.io.SetupException;
 import dev.throng.internal.load.plan.LoadPlan;
 import dev.throng.internal.report.Capacity;
 import dev.throng.internal.report.Origin;
+import dev.throng.internal.report.Outcome;
 import dev.throng.internal.report.Repeats;
 import dev.throng.internal.report.Result;
+import dev.throng.internal.report.Run;
 import dev.throng.internal.report.RunFiles;
 import dev.throng.internal.report.RunPage;
 import dev.throng.internal.report.ServerLog;
@@ -67,15 +69,24 @@ public record Study(
             }
             Result step = run(plan.withClients(clients), repeatCount, Capacity.folderOf(folder, steps.size() + 1));
             steps.add(step);
-            out.printf(Locale.ROOT, "%,d clients %s%n", clients, step.run().passed() ? "passed" : "did not pass");
+            out.printf(Locale.ROOT, "the step of %,d %s%n", clients, step.run().passed() ? "passed" : "did not pass");
             TextReport.printProblems(step.run(), "  ", out);
             out.println();
-            boolean isServerGone = step.run().counts().clientsConnected() == 0;
-            next = isServerGone || interrupted.getAsBoolean()
-                    ? OptionalInt.empty()
-                    : search.after(clients, step.run().passed());
+            if (interrupted.getAsBoolean() || step.run().counts().clientsConnected() == 0) {
+                return Capacity.write(
+                        folder,
+                        steps,
+                        interrupted.getAsBoolean() ? "it was interrupted" : "the server no longer took any client");
+            }
+            next = search.after(clients, hasRoomForMore(step.run()));
         }
-        return Capacity.write(folder, steps);
+        return Capacity.write(folder, steps, null);
+    }
+
+    /** More clients give more samples. */
+    private static boolean hasRoomForMore(Run run) {
+        return run.conclusion().outcome() == Outcome.VALID
+                && run.checks().stream().allMatch(check -> check.passed() || check.isUndecided());
     }
 
     private boolean isPossible(LoadPlan plan, int clients) {

@@ -31,13 +31,19 @@ record Verdict(
         long dropped,
         @Nullable Ending firstEnding,
         Histogram lagNs,
-        double busiestCores) {
+        double busiestCores,
+        double stalledSeconds) {
 
     /** A run is invalid if more than one send in a hundred left later than this. */
     private static final Duration LAG_P99_MAX = Duration.ofMillis(25);
 
     /** A closed loop has no lag to tell by. It is invalid if a thread was busier than this. */
     private static final double CLOSED_LOOP_CORES_MAX = 0.9;
+
+    /** Or if one stood still for more than this part of the window. */
+    private static final double CLOSED_LOOP_STALLED_MAX = 0.05;
+
+    private static final double IDLE_CORES_MAX = 0.25;
 
     Conclusion conclude() {
         List<String> failures = failures();
@@ -103,20 +109,25 @@ record Verdict(
         List<String> shortfalls = new ArrayList<>();
         String fix = String.format(
                 Locale.ROOT,
-                "; its busiest thread had %.0f%% of a core. Lower the load, or give the generator more cores and --threads",
-                100 * busiestCores);
+                "; its busiest thread had %.0f%% of a core. %s",
+                100 * busiestCores,
+                busiestCores < IDLE_CORES_MAX
+                        ? "So it was kept from running, or a burst was too dense"
+                        : "Lower the load, or give the generator more cores and --threads");
         long lagP99Ns = lagNs.getValueAtPercentile(99);
         if (halt == Halt.FELL_BEHIND) {
             shortfalls.add(
                     "the generator fell " + Lane.LAG_LIMIT.toSeconds() + " s behind its schedule and stopped" + fix);
         } else if (lagP99Ns > LAG_P99_MAX.toNanos()) {
-            shortfalls.add("the generator sent 1% of its messages " + NANOSECONDS.toMillis(lagP99Ns)
+            shortfalls.add("the generator sent 1% of its messages " + Math.ceilDiv(lagP99Ns, 1_000_000)
                     + " ms or more late, and " + LAG_P99_MAX.toMillis() + " ms is the limit" + fix);
         } else if (lagNs.getMaxValue() >= plan.timing().timeout().toNanos()) {
             shortfalls.add("the generator stalled for " + NANOSECONDS.toMillis(lagNs.getMaxValue())
                     + " ms, which is past --timeout, and so caused loss itself" + fix);
         } else if (plan.isClosedLoop() && busiestCores > CLOSED_LOOP_CORES_MAX) {
             shortfalls.add("the generator set this throughput, and not the server" + fix);
+        } else if (plan.isClosedLoop() && stalledSeconds > CLOSED_LOOP_STALLED_MAX * counts.measuredSeconds()) {
+            shortfalls.add("the generator stood still for " + Math.round(1000 * stalledSeconds) + " ms" + fix);
         }
         if (counts.socketDrops() > 0) {
             shortfalls.add("the generator's own sockets dropped " + counts.socketDrops() + " datagrams" + fix);

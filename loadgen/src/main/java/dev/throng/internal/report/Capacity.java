@@ -14,13 +14,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A search for the most clients that meet the thresholds. Call {@link RunFiles#prepare} before its first step.
  *
  * @param steps at least one, each in its {@link #folderOf}; they are kept in order of clients
+ * @param cutShort why the search ended early, if it did
  */
-public record Capacity(Path folder, List<Result> steps) {
+public record Capacity(
+        Path folder, List<Result> steps, @Nullable String cutShort) {
     public Capacity {
         steps = steps.stream()
                 .sorted(Comparator.comparingInt(Capacity::clientsOf))
@@ -33,14 +36,14 @@ public record Capacity(Path folder, List<Result> steps) {
     }
 
     /** Writes the search's own summary and page. The usual keys hold the best step, or else the smallest. */
-    public static Capacity write(Path folder, List<Result> steps) {
-        var capacity = new Capacity(folder, steps);
-        ObjectNode summary = SummaryWriter.summaryOf(
-                        Kind.CAPACITY, capacity.shown().run())
+    public static Capacity write(Path folder, List<Result> steps, @Nullable String cutShort) {
+        var capacity = new Capacity(folder, steps, cutShort);
+        ObjectNode summary = SummaryWriter.summaryOf(Kind.CAPACITY, capacity.overall())
                 .put(
                         "capacity_clients",
                         capacity.best().map(Capacity::clientsOf).orElse(0))
-                .put("finding", capacity.finding());
+                .put("finding", capacity.finding())
+                .put("cut_short", cutShort);
         SummaryWriter.putMembers(summary, capacity.steps);
         SummaryWriter.write(folder, summary);
         capacity.writePage(folder);
@@ -52,13 +55,13 @@ public record Capacity(Path folder, List<Result> steps) {
         SummaryReader summary = SummaryReader.of(folder);
         return summary.kind() == Kind.CAPACITY
                 ? Optional.of(new Capacity(
-                        folder, summary.members().stream().map(Result::read).toList()))
+                        folder, summary.members().stream().map(Result::read).toList(), summary.cutShort()))
                 : Optional.empty();
     }
 
     public Capacity judgedBy(List<Threshold> thresholds) {
         return new Capacity(
-                folder, steps.stream().map(step -> step.judgedBy(thresholds)).toList());
+                folder, steps.stream().map(step -> step.judgedBy(thresholds)).toList(), cutShort);
     }
 
     /** The passing step with the most clients. */
@@ -66,9 +69,9 @@ public record Capacity(Path folder, List<Result> steps) {
         return steps.reversed().stream().filter(step -> step.run().passed()).findFirst();
     }
 
-    /** Valid if any step passed. The exit code follows from it. */
+    /** Valid if any step passed, and the search ran to its end. The exit code follows from it. */
     public Outcome verdict() {
-        return shown().run().verdict();
+        return overall().verdict();
     }
 
     public void printTo(PrintWriter out) {
@@ -82,10 +85,10 @@ public record Capacity(Path folder, List<Result> steps) {
         if (!RunFiles.isSame(pageFolder, folder)) {
             Page.requireNoResults(pageFolder);
         }
-        Run shown = shown().run();
+        Run shown = overall();
         Html html = Page.begin(
                 shown.settings().scenario() + ", capacity",
-                best().map(step -> Figures.count(clientsOf(step)) + " clients").orElse("not found"),
+                best().map(step -> Figures.clients(clientsOf(step))).orElse("not found"),
                 shown.passed());
         html.element("p", finding());
         Page.note(
@@ -113,9 +116,21 @@ public record Capacity(Path folder, List<Result> steps) {
         return best().orElse(steps.getFirst());
     }
 
+    private Run overall() {
+        Run run = shown().run();
+        return cutShort == null
+                ? run
+                : run.concluded(new Conclusion(Outcome.FAILED, true, List.of("the search ended early: " + cutShort)));
+    }
+
     private String finding() {
+        if (cutShort != null) {
+            return "The search ended early: " + cutShort + ". "
+                    + best().map(step -> Figures.clients(clientsOf(step)) + " had met the thresholds by then.")
+                            .orElse("No step had passed.");
+        }
         if (best().isEmpty()) {
-            return "No step met the thresholds, down to " + Figures.count(clientsOf(shown())) + " clients"
+            return "No step met the thresholds, down to " + Figures.clients(clientsOf(shown()))
                     + (verdict() == Outcome.INVALID ? ", where the generator itself fell behind." : ".");
         }
         int clients = clientsOf(shown());
@@ -125,8 +140,10 @@ public record Capacity(Path folder, List<Result> steps) {
                 .map(Capacity::whyNot)
                 .orElse("No more were tried, so the server may hold more.");
         boolean noisy = steps.stream()
-                .anyMatch(step -> clientsOf(step) <= clients && !step.run().passed());
-        return Figures.count(clients) + " clients met the thresholds. " + above
+                .anyMatch(step -> clientsOf(step) <= clients
+                        && !step.run().passed()
+                        && step.run().checks().stream().noneMatch(Check::isUndecided));
+        return Figures.clients(clients) + " met the thresholds. " + above
                 + (noisy ? " A step with no more clients did not pass, so the figure is not steady." : "");
     }
 

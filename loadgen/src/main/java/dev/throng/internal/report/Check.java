@@ -5,4 +5,11 @@ package dev.throng.internal.report;
  *
  * @param observed the figure with its unit, or why there is none
  */
-public record Check(Threshold threshold, boolean passed, String observed) {}
+public record Check(Threshold threshold, boolean passed, String observed) {
+    static final String TOO_FEW = "too few samples";
+
+    /** Whether a longer or larger run might pass. */
+    public boolean isUndecided() {
+        return observed.startsWith(TOO_FEW);
+    }
+}

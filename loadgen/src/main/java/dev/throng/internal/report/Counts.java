@@ -5,6 +5,7 @@ package dev.throng.internal.report;
  *
  * @param planned how many messages came due: all of the window's, unless the run ended early
  * @param late answered after the time-out, and so among the lost
+ * @param skipped inputs that the server passed over, which are among the lost too
  * @param downBytes what all clients received, with IP and transport headers
  * @param entitiesInView summed over the snapshots
  * @param connects more than the clients under churn
@@ -16,6 +17,7 @@ public record Counts(
         long sent,
         long received,
         long late,
+        long skipped,
         long duplicated,
         long reordered,
         long corrupt,
@@ -29,7 +31,7 @@ public record Counts(
         double generatorCpuSeconds,
         double measuredSeconds) {
 
-    /** Includes the unsent and the late. */
+    /** Includes the unsent, the late and the skipped. */
     public long lost() {
         return planned - received;
     }
@@ -79,6 +81,7 @@ public record Counts(
                 sent + other.sent,
                 received + other.received,
                 late + other.late,
+                skipped + other.skipped,
                 duplicated + other.duplicated,
                 reordered + other.reordered,
                 corrupt + other.corrupt,

@@ -48,4 +48,8 @@ final class Figures {
                 ? BigDecimal.valueOf(percent).round(new MathContext(1)).toPlainString() + "%"
                 : fixed(percent, 3) + "%";
     }
+
+    static String clients(long count) {
+        return count(count) + (count == 1 ? " client" : " clients");
+    }
 }

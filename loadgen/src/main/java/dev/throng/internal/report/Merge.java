@@ -43,11 +43,21 @@ public final class Merge {
                     runs.stream().map(Run::counts).reduce(Counts::beside).orElseThrow(),
                     runs.stream().map(Run::tail).reduce(Tail.NONE, Tail::plus),
                     Conclusion.of(shards, ShardSet::nameOf),
-                    thresholds.isEmpty() ? runs.getFirst().thresholds() : thresholds,
+                    thresholds.isEmpty() ? thresholdsOf(runs) : thresholds,
                     runs.stream().map(Shard::of).toList());
             writer.finish(merged);
             return merged;
         }
+    }
+
+    /** Every one that any shard has. */
+    private static List<Threshold> thresholdsOf(List<Run> runs) {
+        return runs.stream()
+                .flatMap(run -> run.thresholds().stream())
+                .map(Threshold::toString)
+                .distinct()
+                .map(Threshold::parse)
+                .toList();
     }
 
     private static Settings settingsOf(List<Run> runs) {

@@ -9,6 +9,8 @@ import java.util.List;
  * @param grave whether it spoils them, rather than changes how they are read
  */
 record Notice(boolean grave, String title, String text) {
+    private static final double PRESENCE_MIN = 0.9;
+
     static List<Notice> about(Run run) {
         List<Notice> notices = new ArrayList<>();
         Settings settings = run.settings();
@@ -26,6 +28,15 @@ record Notice(boolean grave, String title, String text) {
                     "Partial run",
                     "it ended early, and these figures cover "
                             + Figures.fixed(run.counts().measuredSeconds(), 1) + " s"));
+        }
+        double presence =
+                run.counts().clientSeconds() / settings.clients() / run.counts().measuredSeconds();
+        if (presence < PRESENCE_MIN && run.conclusion().outcome() != Outcome.FAILED) {
+            notices.add(new Notice(
+                    false,
+                    "Less than the full load",
+                    "clients were connected for " + Math.round(100 * presence)
+                            + "% of the window, and planned no messages while they were not; see the row connect"));
         }
         if (settings.closedLoop()) {
             notices.add(

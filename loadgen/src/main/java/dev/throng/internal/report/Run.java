@@ -47,6 +47,10 @@ public record Run(
         return verdict() == Outcome.VALID;
     }
 
+    Run concluded(Conclusion other) {
+        return new Run(settings, origin, windowStart, other, counts, histograms, tail, thresholds, shards);
+    }
+
     Run judgedBy(List<Threshold> others) {
         return new Run(settings, origin, windowStart, conclusion, counts, histograms, tail, others, shards);
     }

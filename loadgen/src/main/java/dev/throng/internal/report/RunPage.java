@@ -21,7 +21,8 @@ public final class RunPage {
         this.result = result;
         run = result.run();
         html = Page.begin(
-                run.settings().scenario() + ", " + Figures.count(run.settings().clients()) + " clients",
+                run.settings().scenario() + ", "
+                        + Figures.clients(run.settings().clients()),
                 Tables.verdict(run),
                 run.passed());
     }
@@ -155,6 +156,7 @@ public final class RunPage {
         facts.put("lost", Figures.count(counts.lost()));
         facts.put("lost, never sent", Figures.count(counts.unsent()));
         facts.put("lost, answered late", Figures.count(counts.late()));
+        facts.put("lost, skipped by the game", Figures.count(counts.skipped()));
         facts.put("duplicated", Figures.count(counts.duplicated()));
         facts.put("reordered", Figures.count(counts.reordered()));
         facts.put("corrupt", Figures.count(counts.corrupt()));

@@ -35,8 +35,8 @@ public final class ServerLog {
     public static ServerLog in(Path folder) {
         var log = new ServerLog(folder.resolve("server.hlog"), folder.resolve("server.csv"));
         if (!log.exists()) {
-            throw new SetupException(
-                    "neither " + log.histogramFile + " nor " + log.rowFile + " exists; name the server's log folder");
+            throw new SetupException("neither " + log.histogramFile + " nor " + log.rowFile
+                    + " exists; give --server-log the server's --log-dir");
         }
         return log;
     }

@@ -51,6 +51,12 @@ final class SummaryReader {
         return runs.list().stream().map(run -> member(run.get("folder"))).toList();
     }
 
+    @Nullable
+    String cutShort() {
+        Json reason = summary.get("cut_short");
+        return reason.isNull() ? null : reason.text();
+    }
+
     List<Threshold> thresholds() {
         return summary.get("thresholds").list().stream()
                 .map(check -> threshold(check.get("threshold")))
@@ -112,6 +118,7 @@ final class SummaryReader {
                 summary.get("sent").count(),
                 summary.get("received").count(),
                 summary.get("late").count(),
+                summary.get("skipped").count(),
                 summary.get("duplicated").count(),
                 summary.get("reordered").count(),
                 summary.get("corrupt").count(),

@@ -114,6 +114,7 @@ final class SummaryWriter {
                 .put("loss_percent", counts.lossPercent())
                 .put("unsent", counts.unsent())
                 .put("late", counts.late())
+                .put("skipped", counts.skipped())
                 .put("duplicated", counts.duplicated())
                 .put("reordered", counts.reordered())
                 .put("corrupt", counts.corrupt())

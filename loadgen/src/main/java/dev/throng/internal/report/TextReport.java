@@ -72,12 +72,13 @@ public final class TextReport {
                 counts.received(),
                 counts.lost(),
                 Figures.percent(counts.lossPercent()));
-        if (counts.unsent() + counts.late() > 0) {
+        if (counts.unsent() + counts.late() + counts.skipped() > 0) {
             out.printf(
                     Locale.ROOT,
-                    "of the lost, %,d were never sent and %,d came after the time-out%n",
+                    "of the lost, %,d were never sent, %,d came after the time-out and %,d were skipped by the game%n",
                     counts.unsent(),
-                    counts.late());
+                    counts.late(),
+                    counts.skipped());
         }
         if (counts.duplicated() + counts.reordered() + counts.corrupt() > 0) {
             out.printf(

@@ -110,7 +110,7 @@ public final class Threshold {
                     false,
                     samples == 0
                             ? "no samples"
-                            : "too few samples: " + Figures.count(samples) + " of " + Figures.count(needed));
+                            : Check.TOO_FEW + ": " + Figures.count(samples) + " of " + Figures.count(needed));
         }
         long rank = percent.multiply(BigDecimal.valueOf(samples))
                 .divide(HUNDRED, 0, RoundingMode.CEILING)

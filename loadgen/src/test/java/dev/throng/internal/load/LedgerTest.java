@@ -31,6 +31,7 @@ class LedgerTest {
     private final Ledger ledger = new Ledger(tally, 100 * MS);
     private final Histograms histograms = new Histograms();
     private int settledCount;
+    private double stalledSeconds;
 
     private long send(long dueNs, long sentNs) {
         long number = ledger.issue(() -> settledCount++, dueNs, sentNs);
@@ -56,8 +57,17 @@ class LedgerTest {
     private Outcome outcome(long socketDrops, double busiestCores) {
         plans.timeout = Duration.ofMillis(100);
         var counts = new Counts(
-                10_000, 10_000, tally.counts.get(Count.RECEIVED), 0, 0, 0, 0, 0, 0, 0, 5, 5, socketDrops, 50, 1, 10);
-        return new Verdict(plans.make(), null, counts, 0, 0, null, histograms.get(Measure.GENERATOR_LAG), busiestCores)
+                10_000, 10_000, tally.counts.get(Count.RECEIVED), 0, 0, 0, 0, 0, 0, 0, 0, 5, 5, socketDrops, 50, 1, 10);
+        return new Verdict(
+                        plans.make(),
+                        null,
+                        counts,
+                        0,
+                        0,
+                        null,
+                        histograms.get(Measure.GENERATOR_LAG),
+                        busiestCores,
+                        stalledSeconds)
                 .conclude()
                 .outcome();
     }
@@ -135,5 +145,8 @@ class LedgerTest {
         assertThat(outcome(0, 0.95)).isEqualTo(Outcome.VALID);
         plans.shape = new Shape.ClosedLoop(1);
         assertThat(outcome(0, 0.95)).isEqualTo(Outcome.INVALID);
+        assertThat(outcome(0, 0.5)).isEqualTo(Outcome.VALID);
+        stalledSeconds = 1;
+        assertThat(outcome(0, 0.5)).isEqualTo(Outcome.INVALID);
     }
 }

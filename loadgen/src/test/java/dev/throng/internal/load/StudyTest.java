@@ -62,4 +62,33 @@ class StudyTest extends LoadSuite {
                 .satisfies(step -> assertThat(step.repeats()).hasSize(1));
         assertThat(capacity.verdict()).isEqualTo(Outcome.FAILED);
     }
+
+    @Test
+    void aSearchWhoseServerDiesIsPartialAndFails() throws IOException {
+        plans.transport = Transport.TCP;
+        serve(request -> {
+            if (output.toString().contains("the step of")) {
+                server.close();
+            }
+            return List.of(request);
+        });
+
+        study("p50<10s").findCapacity(plans.make(), 1000, 1, folder);
+
+        assertThat(Capacity.read(folder).orElseThrow().verdict()).isEqualTo(Outcome.FAILED);
+        assertThat(summary().get("partial").asBoolean()).isTrue();
+        assertThat(summary().get("finding").asText()).contains("ended early");
+    }
+
+    @Test
+    void tooFewSamplesSendTheSearchUp() throws IOException {
+        plans.clients = 2;
+        serve(List::of);
+        Capacity capacity = study("p99<10s").findCapacity(plans.make(), 8, 1, folder);
+
+        assumeTrue(
+                capacity.steps().stream().noneMatch(step -> step.run().verdict() == Outcome.INVALID),
+                "the machine is busy");
+        assertThat(capacity.steps().stream().map(step -> step.run().passed())).containsExactly(false, false, true);
+    }
 }

@@ -100,7 +100,7 @@ class ComparisonTest {
                     parts[1].equals("0") ? new Conclusion(Outcome.INVALID, false, List.of()) : Conclusion.VALID;
             steps.add(step.write(Capacity.folderOf(folder, steps.size() + 1)));
         }
-        Capacity.write(folder, steps);
+        Capacity.write(folder, steps, null);
 
         Capacity read = Capacity.read(folder).orElseThrow();
         assertThat(RunFolderTest.summaryIn(folder).get("capacity_clients").intValue())

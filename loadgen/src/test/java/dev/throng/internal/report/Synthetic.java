@@ -227,6 +227,7 @@ final class Synthetic {
                 received + lost - lost / 5,
                 received,
                 lost / 10,
+                0,
                 3,
                 4,
                 0,

@@ -36,7 +36,7 @@ class ThresholdTest {
         histograms.get(Measure.LATENCY).recordValueWithCount(100 * MS, slow);
         histograms.get(Measure.CONNECT).recordValueWithCount(5 * MS, 100);
         long planned = fast + slow + lost;
-        var counts = new Counts(planned, planned, fast + slow, 0, 0, 0, 0, 0, 0, 0, 1, 1, 0, 1, 1, 1);
+        var counts = new Counts(planned, planned, fast + slow, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 0, 1, 1, 1);
 
         Check check = Threshold.parse(text).check(counts, histograms);
 

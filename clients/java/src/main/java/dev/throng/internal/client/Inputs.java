@@ -74,13 +74,19 @@ final class Inputs {
         sentCount++;
         dueTick++;
         if (connected) {
-            transmit(Math.clamp(sentCount - confirmed, 1, Math.min(pending.size(), WorldWire.INPUTS_PER_MESSAGE_MAX)));
+            transmit();
         }
         if (isPredicting()) {
             sentTick = world.presentTick();
             step(input);
         }
         return sentCount;
+    }
+
+    void repeat() {
+        if (confirmed < sentCount && !pending.isEmpty()) {
+            transmit();
+        }
     }
 
     void onConfirmed(long number, boolean hasAvatar) {
@@ -133,7 +139,8 @@ final class Inputs {
         requireNonNull(predictor).apply(predicted, input, 1.0 / space.tickRate());
     }
 
-    private void transmit(int count) {
+    private void transmit() {
+        int count = Math.clamp(sentCount - confirmed, 1, Math.min(pending.size(), WorldWire.INPUTS_PER_MESSAGE_MAX));
         BitWriter writer = world.desk.writer;
         long viewParts = pending.get(pending.size() - count).viewParts;
         WorldWire.start(WorldWire.INPUTS, writer)

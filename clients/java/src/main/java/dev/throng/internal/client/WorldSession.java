@@ -60,6 +60,13 @@ public final class WorldSession {
         }
     }
 
+    /** Sends the unconfirmed inputs again, for a client that has no later one to carry them. */
+    public void repeatInputs() {
+        if (mirror != null) {
+            mirror.inputs.repeat();
+        }
+    }
+
     /** The connection has ended: every entity leaves, and every request fails. */
     public void end(WorldListener listener) {
         if (mirror != null) {

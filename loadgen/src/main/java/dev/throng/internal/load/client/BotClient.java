@@ -1,6 +1,7 @@
 package dev.throng.internal.load.client;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.throng.client.Bot;
 import dev.throng.client.Mirror;
@@ -36,6 +37,9 @@ final class BotClient extends SecureClient implements Tether {
     /** Older inputs have long been lost, and are forgotten. */
     private static final int UNCONFIRMED_MAX = 1 << 14;
 
+    /** A server with nothing to say still sends a snapshot this often. */
+    private static final long HEARTBEAT_NS = MILLISECONDS.toNanos(250);
+
     private final Bot bot;
     private final Desk desk;
     private final WorldSession session;
@@ -46,6 +50,8 @@ final class BotClient extends SecureClient implements Tether {
 
     private long snapshotTick = -1;
     private long snapshotNs;
+    private long skippedCount;
+    private boolean hasSentLast;
 
     BotClient(int index, Station station, Watcher watcher, SecureFleet fleet, ConnectToken token, Bot bot)
             throws IOException {
@@ -78,7 +84,17 @@ final class BotClient extends SecureClient implements Tether {
 
     @Override
     public void onLastSend() {
+        hasSentLast = true;
         carrier.readOnArrival();
+    }
+
+    /** A silence that never ended counts with the length that it had reached. */
+    @Override
+    void close() {
+        if (station.nowNs() - snapshotNs > HEARTBEAT_NS && hasSentLast) {
+            recordGap(station.nowNs());
+        }
+        super.close();
     }
 
     @Override
@@ -114,12 +130,9 @@ final class BotClient extends SecureClient implements Tether {
         if (state() == State.PROBING) {
             onFirstSnapshot(world);
         }
+        takeConfirmed(world);
         if (world.snapshotTick() > snapshotTick) {
             onNewTick(world);
-        }
-        while (!unconfirmed.isEmpty() && unconfirmed.peekLong() <= world.confirmedInput()) {
-            InputTimes times = timesOf(unconfirmed.pollLong());
-            ledger.onAnswer(unconfirmed.pollLong(), carrier.arrivalNs(), times);
         }
     }
 
@@ -148,14 +161,35 @@ final class BotClient extends SecureClient implements Tether {
         onProbeAnswered();
     }
 
+    /** The server says only how many it has skipped, and it skips the oldest. */
+    private void takeConfirmed(Mirror world) {
+        while (!unconfirmed.isEmpty() && unconfirmed.peekLong() <= world.confirmedInput()) {
+            InputTimes times = timesOf(unconfirmed.pollLong());
+            long number = unconfirmed.pollLong();
+            if (skippedCount < desk.header().skippedCount) {
+                skippedCount++;
+                ledger.onSkipped(number);
+            } else {
+                ledger.onAnswer(number, carrier.arrivalNs(), times);
+            }
+        }
+    }
+
+    private void recordGap(long endNs) {
+        if (snapshotTick >= 0 && station.timetable().measuredNs(snapshotNs, endNs) > 0) {
+            station.tally().record(Measure.SNAPSHOT_GAP, endNs - snapshotNs);
+        }
+    }
+
     private void onNewTick(Mirror world) {
         if (station.timetable().isMeasuring(carrier.arrivalNs())) {
             Tally tally = station.tally();
             tally.counts.increment(Count.SNAPSHOTS);
             tally.counts.add(Count.ENTITIES_IN_VIEW, world.entities().size());
-            if (snapshotTick >= 0) {
-                tally.record(Measure.SNAPSHOT_GAP, carrier.arrivalNs() - snapshotNs);
-            }
+        }
+        recordGap(carrier.arrivalNs());
+        if (hasSentLast) {
+            session.repeatInputs();
         }
         snapshotTick = world.snapshotTick();
         snapshotNs = carrier.arrivalNs();

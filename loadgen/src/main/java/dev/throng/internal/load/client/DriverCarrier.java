@@ -21,6 +21,7 @@ final class DriverCarrier implements Carrier, TcpHandler, UdpHandler {
     private final @Nullable UdpSocket udp;
     private final Station station;
     private @Nullable ClientConnection connection;
+    private @Nullable Client client;
     private long arrivalNs;
     private boolean isOnDemand;
 
@@ -60,7 +61,8 @@ final class DriverCarrier implements Carrier, TcpHandler, UdpHandler {
         }
     }
 
-    void attach(ClientConnection owner) {
+    void attach(ClientConnection owner, Client user) {
+        client = user;
         connection = owner;
         if (tcp != null) {
             tcp.attach(this);
@@ -133,7 +135,7 @@ final class DriverCarrier implements Carrier, TcpHandler, UdpHandler {
 
     private void onArrival(long timeNs, int lengthBytes) {
         arrivalNs = timeNs;
-        if (station.timetable().isMeasuring(timeNs)) {
+        if (station.timetable().isMeasuring(timeNs) && requireNonNull(client).state() == Client.State.CONNECTED) {
             station.tally().counts.add(Count.DOWN_BYTES, station.plan().wireBytes(lengthBytes));
         }
     }

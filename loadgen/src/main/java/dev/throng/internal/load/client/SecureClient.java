@@ -22,7 +22,7 @@ abstract sealed class SecureClient extends Client implements ClientConnection.Li
         this.fleet = fleet;
         carrier = DriverCarrier.open(station, index);
         connection = fleet.connect(token, carrier, this);
-        carrier.attach(connection);
+        carrier.attach(connection, this);
     }
 
     /** Queues a message, and returns whether there was room. */
@@ -48,7 +48,7 @@ abstract sealed class SecureClient extends Client implements ClientConnection.Li
     }
 
     @Override
-    final void close() {
+    void close() {
         carrier.readOnArrival();
         connection.close(new Ending(EndReason.LEFT));
     }

@@ -8,6 +8,8 @@ public enum Count {
     RECEIVED,
     /** Answered after the time-out, and so lost. */
     LATE,
+    /** Confirmed but never applied, and so lost. */
+    SKIPPED,
     DUPLICATED,
     /** Answered after a later message of the same client. */
     REORDERED,

@@ -116,6 +116,12 @@ public final class Ledger {
         return true;
     }
 
+    /** A server has passed over an input without applying it. */
+    public void onSkipped(long number) {
+        countIfMeasured(number, Count.SKIPPED);
+        giveUp(number);
+    }
+
     /** Gives up what has timed out. */
     public void expire(long nowNs) {
         while (oldest < issuedCount

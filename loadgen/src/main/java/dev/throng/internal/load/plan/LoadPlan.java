@@ -101,6 +101,9 @@ public record LoadPlan(
                         + BigDecimal.valueOf(traffic.churn())
                                 .stripTrailingZeros()
                                 .toPlainString() + "/s";
+        String channel = scenario instanceof Scenario.Ping ping
+                ? ", on the " + Scenario.Ping.CHANNEL_NAMES.get(ping.channel().id()) + " channel"
+                : "";
         return new Settings(
                 scenario.name(),
                 Address.of(target).toString(),
@@ -110,7 +113,7 @@ public record LoadPlan(
                 clients,
                 traffic.rate(),
                 scenario instanceof Scenario.Bots ? null : traffic.sizes().toString(),
-                traffic.shape().describe() + churn,
+                traffic.shape().describe() + churn + channel,
                 isClosedLoop(),
                 traffic.seed(),
                 timing.warmup(),

@@ -4,6 +4,7 @@ import dev.throng.client.BotProvider;
 import dev.throng.internal.io.UdpSocket;
 import dev.throng.net.Channel;
 import dev.throng.token.TokenMinter;
+import java.util.List;
 
 /** What the clients do. */
 public sealed interface Scenario {
@@ -44,6 +45,10 @@ public sealed interface Scenario {
 
     /** The same bytes as an echo's inside real connections, on one channel. */
     record Ping(TokenMinter minter, Channel channel) implements Secure {
+        /** In the order of their ids. */
+        public static final List<String> CHANNEL_NAMES =
+                List.of("unreliable", "sequenced", "reliable", "ordered", "bulk");
+
         @Override
         public String name() {
             return "ping";

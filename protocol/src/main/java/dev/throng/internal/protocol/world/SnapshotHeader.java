@@ -17,7 +17,13 @@ public final class SnapshotHeader {
     /** The player's last input that this reflects, or 0. */
     public long input;
 
-    /** How many inputs are timed, counting back from that one. Only a client that asks is told. */
+    /** Whether the client has asked for the rest. */
+    public boolean isTimed;
+
+    /** How many of the inputs up to that one were never applied. */
+    public long skippedCount;
+
+    /** How many inputs are timed, counting back from that one. */
     public int timesCount;
 
     private final List<InputTimes> times =
@@ -32,8 +38,10 @@ public final class SnapshotHeader {
                 .golomb(epoch, 0)
                 .golomb(tick, WorldWire.TICK_ORDER)
                 .golomb(originMs, 6)
-                .golomb(input, 12)
-                .golomb(timesCount, 0);
+                .golomb(input, 12);
+        if (out.flag(isTimed)) {
+            out.golomb(skippedCount, 0).golomb(timesCount, 0);
+        }
         for (int i = 0; i < timesCount; i++) {
             times(i).write(out);
         }
@@ -45,7 +53,9 @@ public final class SnapshotHeader {
         tick = in.golomb(WorldWire.TICK_ORDER);
         originMs = in.golomb(6);
         input = in.golomb(12);
-        timesCount = in.below(TIMES_MAX + 1, 0);
+        isTimed = in.flag();
+        skippedCount = isTimed ? in.golomb(0) : 0;
+        timesCount = isTimed ? in.below(TIMES_MAX + 1, 0) : 0;
         for (int i = 0; i < timesCount; i++) {
             times(i).read(in);
         }

@@ -15,6 +15,7 @@ public final class InputLog {
     private final long[] words = new long[SnapshotHeader.TIMES_MAX * WORDS];
     private long lastApplied;
     private long lastPublished;
+    private long appliedCount;
 
     public void onApplied(long number, long arrivedNs, long takenNs, long appliedNs) {
         int offset = offsetOf(number);
@@ -23,6 +24,11 @@ public final class InputLog {
         words[offset + TAKEN] = takenNs;
         words[offset + APPLIED] = appliedNs;
         lastApplied = number;
+        appliedCount++;
+    }
+
+    public long appliedCount() {
+        return appliedCount;
     }
 
     public void onPublished(long nowNs) {
@@ -49,6 +55,7 @@ public final class InputLog {
 
     void copyFrom(InputLog live) {
         System.arraycopy(live.words, 0, words, 0, words.length);
+        appliedCount = live.appliedCount;
     }
 
     private static int offsetOf(long number) {

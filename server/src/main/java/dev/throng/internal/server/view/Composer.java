@@ -139,7 +139,9 @@ final class Composer {
         header.tick = frame.tick;
         header.originMs = frame.originMs;
         header.input = viewpoint.input;
+        header.isTimed = viewer.wantsTimes;
         if (viewer.wantsTimes) {
+            header.skippedCount = viewpoint.input - viewpoint.inputLog.appliedCount();
             time(viewpoint, viewpoint.input - Math.max(0, viewer.sentInput), nowNs);
         }
         Arrays.fill(filling, -1);
