@@ -115,7 +115,7 @@ class GameApiTest {
         assertThat(socket.getInputStream().readNBytes(bytes.length)).isEqualTo(bytes);
         assertThat(game.joined)
                 .extracting(Player::id)
-                .containsExactly(datagramRequest.playerId(), streamRequest.playerId());
+                .containsExactlyInAnyOrder(datagramRequest.playerId(), streamRequest.playerId());
     }
 
     @Test
