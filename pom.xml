@@ -290,7 +290,8 @@
                 <configuration>
                   <skip>${test.skipWine}</skip>
                   <jvm>${throng.root}/.ci/wine/bin/java</jvm>
-                  <excludedGroups>full</excludedGroups>
+                  <!-- Tests with the tag "once" are slow, and try nothing that depends on the OS. -->
+                  <excludedGroups>full,once</excludedGroups>
                   <failIfNoTests>true</failIfNoTests>
                   <reportNameSuffix>wine</reportNameSuffix>
                 </configuration>

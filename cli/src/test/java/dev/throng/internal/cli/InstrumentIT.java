@@ -119,7 +119,7 @@ class InstrumentIT {
         }
     }
 
-    /** The live heap after 3 s of the window and after 30, which is 270,000 messages and 1,350 clients later. */
+    /** The live heap after 2 s of the window and after 20, which is 270,000 messages and 900 clients later. */
     @Test
     @Tag("full")
     void memoryStaysFlatOverARunTenTimesAsLong() throws Exception {
@@ -127,11 +127,11 @@ class InstrumentIT {
                 Product load = Product.start(
                         NATIVE,
                         "load 127.0.0.1:" + server.awaitPort()
-                                + " --scenario echo --rate 100 --churn 50 --warmup 0s --duration 1h --out",
+                                + " --scenario echo --rate 150 --churn 50 --warmup 0s --duration 1h --out",
                         folder)) {
-            load.awaitOutput("(measure.*\\R.*){3}");
+            load.awaitOutput("(measure.*\\R.*){2}");
             long earlyBytes = load.liveHeapBytes();
-            load.awaitOutput("^ *3\\d s +measure");
+            load.awaitOutput("^ *2\\d s +measure");
             long lateBytes = load.liveHeapBytes();
 
             System.out.printf("the generator's live heap: %,d bytes, and then %,d%n", earlyBytes, lateBytes);

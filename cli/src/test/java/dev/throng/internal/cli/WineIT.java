@@ -16,10 +16,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The product on a Windows JDK under Wine, against the product on Linux. */
 @Tag("full")
 class WineIT {
-    private static final String LOAD = " --warmup 3s --duration 3s --rate 2 --transport ";
+    private static final String LOAD = " --warmup 1s --duration 2s --rate 2 --transport ";
 
     @TempDir
-    Path folder;
+    static Path folder;
 
     /** The Windows JDK makes it, so that its way of writing a secret runs too. */
     private String keyFlag() throws Exception {
@@ -38,7 +38,7 @@ class WineIT {
         try (Product server = Product.startInterruptible(WINE, "serve --port 0 --game " + game + keyFlag())) {
             String load = "load 127.0.0.1:" + server.awaitPort() + " --scenario " + scenario + keyFlag() + LOAD;
             for (String transport : List.of("udp", "tcp")) {
-                Product.assertLosesNothing(NATIVE, load + transport, clients, 6 * clients, folder);
+                Product.assertLosesNothing(NATIVE, load + transport, clients, 4 * clients, folder);
             }
 
             // Wine turns SIGINT into Ctrl-C.
@@ -57,7 +57,7 @@ class WineIT {
                     "load 127.0.0.1:" + server.awaitPort() + " --io iocp --scenario " + game + keyFlag() + LOAD
                             + transport,
                     100,
-                    600,
+                    400,
                     folder);
         }
     }

@@ -22,6 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -69,6 +70,7 @@ class LoadRunTest extends LoadSuite {
     }
 
     @Test
+    @Tag("once")
     void aServersStallIsChargedToEveryMessagePlannedDuringIt() throws IOException {
         plans.duration = Duration.ofSeconds(2);
         var requestCount = new AtomicInteger();
@@ -82,6 +84,7 @@ class LoadRunTest extends LoadSuite {
     }
 
     @Test
+    @Tag("once")
     void reportsLossDuplicatesAndReorderingExactly() throws IOException {
         plans.clients = 1;
         plans.rate = 200;
@@ -152,6 +155,7 @@ class LoadRunTest extends LoadSuite {
     }
 
     @Test
+    @Tag("once")
     void aServerThatFallsSilentBeforeTheEndFailsTheRun() throws IOException {
         plans.duration = Duration.ofSeconds(3);
         plans.timeout = Duration.ofMillis(500);
@@ -174,6 +178,7 @@ class LoadRunTest extends LoadSuite {
     }
 
     @Test
+    @Tag("once")
     void aRateThatTheGeneratorCannotKeepMakesTheRunInvalid() throws IOException {
         plans.rate = 2_000_000;
         plans.timeout = Duration.ofMillis(200);

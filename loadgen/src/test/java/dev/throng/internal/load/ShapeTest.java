@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -44,6 +45,7 @@ class ShapeTest extends LoadSuite {
     }
 
     @Test
+    @Tag("once")
     void inAStormEveryClientJoinsAgainWithinTheWindow() throws IOException {
         plans.shape = new Shape.Storm();
         Run run = run(this::countProbes);
@@ -54,6 +56,7 @@ class ShapeTest extends LoadSuite {
     }
 
     @Test
+    @Tag("once")
     void aRampHasHalfOfTheClientsOnAverage() throws IOException {
         plans.shape = new Shape.Ramp();
         plans.clients = 40;
@@ -67,6 +70,7 @@ class ShapeTest extends LoadSuite {
     }
 
     @Test
+    @Tag("once")
     void aClosedLoopWaitsForTheServerAndSaysSo() throws IOException {
         plans.shape = new Shape.ClosedLoop(2);
         Run run = run(request -> {

@@ -12,8 +12,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("once")
 class StudyTest extends LoadSuite {
     @Test
     void repeatsArePooledAndEachIsKept() throws IOException {

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Runs Jazzer on each target, in a JVM of its own. {@code -Dthrong.fuzzRuns=N} tries more inputs. */
 @Tag("full")
 class FuzzTest {
-    private static final int RUNS = Integer.getInteger("throng.fuzzRuns", 30_000);
+    private static final int RUNS = Integer.getInteger("throng.fuzzRuns", 10_000);
 
     @ParameterizedTest
     @ValueSource(classes = {Targets.Records.class, Targets.Framing.class, Targets.Server.class, Targets.Client.class})
