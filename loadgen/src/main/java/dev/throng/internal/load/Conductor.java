@@ -83,7 +83,7 @@ final class Conductor {
     }
 
     private void steer(long nowNs) {
-        long answeredCount = lanes.count(Count.ALL_RECEIVED);
+        long answeredCount = lanes.count(Count.ALL_ANSWERS);
         if (answeredCount > heardCount) {
             heardNs = nowNs;
             heardCount = answeredCount;

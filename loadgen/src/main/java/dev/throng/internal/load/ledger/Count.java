@@ -23,6 +23,8 @@ public enum Count {
     ALL_SENT,
     ALL_RECEIVED,
     ALL_LOST,
+    /** Any sign of a live server, however late. */
+    ALL_ANSWERS,
     CORRUPT,
 
     /** Places whose first client connected. */

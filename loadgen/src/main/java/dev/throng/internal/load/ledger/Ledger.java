@@ -95,6 +95,7 @@ public final class Ledger {
      * @param times what the server says of the time that it took, if it does
      */
     public boolean onAnswer(long number, long arrivalNs, @Nullable InputTimes times) {
+        tally.counts.increment(Count.ALL_ANSWERS);
         if (issuedCount - number > (long) answered.length * Long.SIZE) {
             return false;
         }
