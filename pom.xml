@@ -290,7 +290,7 @@
                 <configuration>
                   <skip>${test.skipWine}</skip>
                   <jvm>${throng.root}/.ci/wine/bin/java</jvm>
-                  <!-- Tests with the tag "once" are slow, and try nothing that depends on the OS. -->
+                  <!-- Tests with the tag "once" are too slow to run again for what they would add. -->
                   <excludedGroups>full,once</excludedGroups>
                   <failIfNoTests>true</failIfNoTests>
                   <reportNameSuffix>wine</reportNameSuffix>

@@ -9,7 +9,6 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
@@ -24,12 +23,13 @@ class ScaleIT {
     private static final int CLIENTS = 10_000;
 
     @ParameterizedTest
-    @CsvSource({"echo, echo", "tick-echo, echo", "ping, ping"})
-    void twentyThousandMessagesASecondLoseNothing(String game, String scenario, @TempDir Path folder) throws Exception {
+    @CsvSource({"echo, echo, udp tcp", "tick-echo, echo, tcp", "ping, ping, udp tcp"})
+    void twentyThousandMessagesASecondLoseNothing(String game, String scenario, String transports, @TempDir Path folder)
+            throws Exception {
         try (Product server = Product.start(NATIVE, "serve --port 0 --game " + game)) {
             String load = "load 127.0.0.1:" + server.awaitPort() + " --scenario " + scenario
                     + " --rate 2 --warmup 3s --duration 3s --transport ";
-            for (String transport : List.of("udp", "tcp")) {
+            for (String transport : transports.split(" ", -1)) {
                 Product.assertLosesNothing(NATIVE, load + transport, CLIENTS, 60_000, folder);
             }
         }

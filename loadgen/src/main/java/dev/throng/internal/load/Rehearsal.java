@@ -23,7 +23,7 @@ final class Rehearsal {
 
     private static final long GROWTH_MAX_NS = SECONDS.toNanos(15);
     private static final long MESSAGES_MIN = 12_000;
-    private static final long LENGTH_MAX_NS = SECONDS.toNanos(15);
+    private static final long LENGTH_MAX_NS = SECONDS.toNanos(10);
     private static final long PERIOD_NS = SECONDS.toNanos(1);
 
     /** The compiler is done when it works for less than this part of a period. */

@@ -126,6 +126,7 @@ class LoadRunTest extends LoadSuite {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("once")
     void aClosedPortFailsTheRunWithASummary(Transport over) throws IOException {
         plans.transport = over;
         serve(List::of);

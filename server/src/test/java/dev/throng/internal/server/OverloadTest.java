@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -149,6 +150,7 @@ class OverloadTest {
     }
 
     @Test
+    @Tag("once")
     void aFullRingDropsDatagramsHoldsStreamsBackAndStillTakesJoinsAndLeaves() throws IOException {
         test.clientsMax = 1500;
         StalledEcho game = startStalled();

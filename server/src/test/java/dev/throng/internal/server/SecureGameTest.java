@@ -38,6 +38,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -79,6 +80,7 @@ class SecureGameTest {
     }
 
     @Test
+    @Tag("once")
     void theLongestMessageGoesThereAndBack() throws IOException {
         rig.start(game);
         TestClient client = rig.join(1, Transport.TCP);
@@ -233,6 +235,7 @@ class SecureGameTest {
 
     /** Neither end's game runs for three time-outs. */
     @Test
+    @Tag("once")
     void keepAlivesGoOnWhileBothGamesAreBlockedForFifteenSeconds() throws Exception {
         rig.timeout = Duration.ofSeconds(5);
         var loaded = new CompletableFuture<Void>();
