@@ -18,9 +18,11 @@ import dev.throng.internal.report.Threshold;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -61,6 +63,7 @@ public record Study(
         RunFiles.prepare(folder);
         var search = new CapacitySearch(clientsMax);
         List<Result> steps = new ArrayList<>();
+        Set<Integer> spoiled = new HashSet<>();
         for (OptionalInt next = OptionalInt.of(plan.clients()); next.isPresent(); ) {
             int clients = next.getAsInt();
             if (!isPossible(plan, clients)) {
@@ -78,7 +81,9 @@ public record Study(
                         steps,
                         interrupted.getAsBoolean() ? "it was interrupted" : "the server no longer took any client");
             }
-            next = search.after(clients, hasRoomForMore(step.run()));
+            // One stall of the generator's must not end the search below the truth.
+            boolean getsSecondTry = step.run().verdict() == Outcome.INVALID && spoiled.add(clients);
+            next = getsSecondTry ? next : search.after(clients, hasRoomForMore(step.run()));
         }
         return Capacity.write(folder, steps, null);
     }

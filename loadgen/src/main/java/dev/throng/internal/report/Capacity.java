@@ -141,7 +141,7 @@ public record Capacity(
                 .orElse("No more were tried, so the server may hold more.");
         boolean noisy = steps.stream()
                 .anyMatch(step -> clientsOf(step) <= clients
-                        && !step.run().passed()
+                        && step.run().verdict() == Outcome.FAILED
                         && step.run().checks().stream().noneMatch(Check::isUndecided));
         return Figures.clients(clients) + " met the thresholds. " + above
                 + (noisy ? " A step with no more clients did not pass, so the figure is not steady." : "");
