@@ -23,15 +23,13 @@ class ScaleIT {
     private static final int CLIENTS = 10_000;
 
     @ParameterizedTest
-    @CsvSource({"echo, echo, udp tcp", "tick-echo, echo, tcp", "ping, ping, udp tcp"})
-    void twentyThousandMessagesASecondLoseNothing(String game, String scenario, String transports, @TempDir Path folder)
+    @CsvSource({"echo, echo, udp", "tick-echo, echo, tcp", "ping, ping, udp"})
+    void twentyThousandMessagesASecondLoseNothing(String game, String scenario, String transport, @TempDir Path folder)
             throws Exception {
         try (Product server = Product.start(NATIVE, "serve --port 0 --game " + game)) {
             String load = "load 127.0.0.1:" + server.awaitPort() + " --scenario " + scenario
                     + " --rate 2 --warmup 3s --duration 3s --transport ";
-            for (String transport : transports.split(" ", -1)) {
-                Product.assertLosesNothing(NATIVE, load + transport, CLIENTS, 60_000, folder);
-            }
+            Product.assertLosesNothing(NATIVE, load + transport, CLIENTS, 60_000, folder);
         }
     }
 

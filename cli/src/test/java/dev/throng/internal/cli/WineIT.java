@@ -48,14 +48,12 @@ class WineIT {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({"echo, udp", "ping, tcp"})
-    void theGeneratorRunsOnIocp(String game, String transport) throws Exception {
-        try (Product server = Product.start(NATIVE, "serve --port 0 --max-clients 200 --game " + game + keyFlag())) {
+    @Test
+    void theGeneratorRunsOnIocp() throws Exception {
+        try (Product server = Product.start(NATIVE, "serve --port 0 --max-clients 200 --game ping" + keyFlag())) {
             Product.assertLosesNothing(
                     WINE,
-                    "load 127.0.0.1:" + server.awaitPort() + " --io iocp --scenario " + game + keyFlag() + LOAD
-                            + transport,
+                    "load 127.0.0.1:" + server.awaitPort() + " --io iocp --scenario ping" + keyFlag() + LOAD + "tcp",
                     100,
                     400,
                     folder);

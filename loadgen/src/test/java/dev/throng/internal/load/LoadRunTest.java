@@ -60,6 +60,7 @@ class LoadRunTest extends LoadSuite {
     }
 
     @Test
+    @Tag("once")
     void reassemblesAStreamOfManySizesThatComesBackInPieces() throws IOException {
         plans.transport = Transport.TCP;
         plans.sizes = new Sizes(8, 300);
@@ -111,6 +112,7 @@ class LoadRunTest extends LoadSuite {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("once")
     void oneWrongByteFailsTheRun(Transport over) throws IOException {
         plans.transport = over;
         plans.timeout = Duration.ofSeconds(1);
@@ -141,6 +143,7 @@ class LoadRunTest extends LoadSuite {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("once")
     void aServerThatDiesGivesAPartialReport(Transport over) throws IOException {
         plans.transport = over;
         plans.duration = Duration.ofHours(1);
@@ -166,6 +169,7 @@ class LoadRunTest extends LoadSuite {
     }
 
     @Test
+    @Tag("once")
     void anInterruptedRunStillReports() throws IOException {
         plans.duration = Duration.ofHours(1);
         interrupted = () -> output.toString().contains("measure");

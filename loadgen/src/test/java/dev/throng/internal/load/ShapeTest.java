@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
+@Tag("once")
 class ShapeTest extends LoadSuite {
     private final AtomicInteger probeCount = new AtomicInteger();
 
@@ -45,7 +46,6 @@ class ShapeTest extends LoadSuite {
     }
 
     @Test
-    @Tag("once")
     void inAStormEveryClientJoinsAgainWithinTheWindow() throws IOException {
         plans.shape = new Shape.Storm();
         Run run = run(this::countProbes);
@@ -56,7 +56,6 @@ class ShapeTest extends LoadSuite {
     }
 
     @Test
-    @Tag("once")
     void aRampHasHalfOfTheClientsOnAverage() throws IOException {
         plans.shape = new Shape.Ramp();
         plans.clients = 40;
@@ -70,7 +69,6 @@ class ShapeTest extends LoadSuite {
     }
 
     @Test
-    @Tag("once")
     void aClosedLoopWaitsForTheServerAndSaysSo() throws IOException {
         plans.shape = new Shape.ClosedLoop(2);
         Run run = run(request -> {

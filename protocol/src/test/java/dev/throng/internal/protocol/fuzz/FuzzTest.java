@@ -8,8 +8,6 @@ import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -20,7 +18,6 @@ class FuzzTest {
 
     @ParameterizedTest
     @ValueSource(classes = {Targets.Records.class, Targets.Framing.class, Targets.Server.class, Targets.Client.class})
-    @Execution(ExecutionMode.CONCURRENT)
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void noInputMakesADecoderThrowHangOrLeak(Class<?> target) throws Exception {
         Path folder = Files.createDirectories(Path.of("target", "fuzz", target.getSimpleName()));
