@@ -1,7 +1,6 @@
 package dev.throng.internal.load.client;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.throng.client.Bot;
 import dev.throng.client.Mirror;
@@ -36,9 +35,6 @@ final class BotClient extends SecureClient implements Tether {
 
     /** Older inputs have long been lost, and are forgotten. */
     private static final int UNCONFIRMED_MAX = 1 << 14;
-
-    /** A server with nothing to say still sends a snapshot this often. */
-    private static final long HEARTBEAT_NS = MILLISECONDS.toNanos(250);
 
     private final Bot bot;
     private final Desk desk;
@@ -91,7 +87,7 @@ final class BotClient extends SecureClient implements Tether {
     /** A silence that never ended counts with the length that it had reached. */
     @Override
     void close() {
-        if (station.nowNs() - snapshotNs > HEARTBEAT_NS && hasSentLast) {
+        if (station.nowNs() - snapshotNs > WorldWire.HEARTBEAT_NS && hasSentLast) {
             recordGap(station.nowNs());
         }
         super.close();

@@ -7,6 +7,8 @@ import dev.throng.internal.crypto.LibSodium;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Where ChaCha20-Poly1305 comes from, best first. */
@@ -15,12 +17,18 @@ public enum CipherKind {
     LIBCRYPTO,
     JDK;
 
+    private static final Map<CipherKind, Boolean> AVAILABLE = new ConcurrentHashMap<>();
+
     public static CipherKind best() {
         return Stream.of(values()).filter(CipherKind::isAvailable).findFirst().orElseThrow();
     }
 
-    /** A library is loaded only when it is asked about. */
+    /** A library is loaded and checked once, when it is first asked about. */
     public boolean isAvailable() {
+        return AVAILABLE.computeIfAbsent(this, CipherKind::works);
+    }
+
+    private boolean works() {
         return switch (this) {
             case LIBSODIUM -> LibSodium.isPresent() && passesKnownAnswer(this);
             case LIBCRYPTO -> LibCrypto.isPresent() && passesKnownAnswer(this);

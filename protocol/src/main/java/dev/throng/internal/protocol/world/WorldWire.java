@@ -1,5 +1,7 @@
 package dev.throng.internal.protocol.world;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.throng.net.Channel;
 import dev.throng.net.Delivery;
 
@@ -35,6 +37,9 @@ public final class WorldWire {
 
     /** How many entities one client can have in view. */
     public static final int HANDLES_MAX = 4096;
+
+    /** So often, an empty snapshot tells a client that its ghosts are still right, and what tick it is. */
+    public static final long HEARTBEAT_NS = MILLISECONDS.toNanos(250);
 
     public static final int HANDLE_ORDER = 6;
     public static final int TICK_ORDER = 16;

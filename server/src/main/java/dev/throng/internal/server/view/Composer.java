@@ -1,7 +1,5 @@
 package dev.throng.internal.server.view;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.throng.game.Packing;
 import dev.throng.game.Views;
 import dev.throng.internal.protocol.world.BitWriter;
@@ -20,8 +18,6 @@ import java.util.List;
 
 /** Picks what a client most needs, within its budget, and sends that as packets that each decode by themselves. */
 final class Composer {
-    /** An empty snapshot tells a client that its ghosts are still right, and what tick it is. */
-    private static final long HEARTBEAT_NS = MILLISECONDS.toNanos(250);
 
     private static final int GROUPS = 8;
     private static final int PACKETS_PER_SEND_MAX = 64;
@@ -71,7 +67,7 @@ final class Composer {
         boolean confirms = viewpoint.input != viewer.sentInput;
         int dueCount = rank(viewer, shortlist, frame, viewpoint, confirms);
         viewer.sendCount++;
-        boolean beats = nowNs - viewer.sentNs >= HEARTBEAT_NS && viewer.sightings.span() > 0;
+        boolean beats = nowNs - viewer.sentNs >= WorldWire.HEARTBEAT_NS && viewer.sightings.span() > 0;
         if (dueCount == 0 && !confirms && !beats) {
             return;
         }
