@@ -96,6 +96,34 @@ record FieldSlot(
         }
     }
 
+    /** Writes the value that the field starts with. */
+    void writeInitial(BitWriter out) {
+        if (list != null) {
+            list.writeCount(0, out);
+        } else {
+            out.bits(initialWord, capacity == 0 ? bits() : FieldLayout.bitsFor(capacity));
+        }
+    }
+
+    /** Reads past a value, and checks only its lengths. */
+    void skip(BitReader in) {
+        if (list == null) {
+            in.skip(capacity == 0 ? bits() : (int) readWord(in, capacity) * bits());
+            return;
+        }
+        int count = list.readCount(in);
+        FieldLayout columns = list.columns;
+        if (columns == null) {
+            in.skip(count * Byte.SIZE);
+            return;
+        }
+        for (int row = 0; row < count && !in.failed(); row++) {
+            for (int index = 0; index < columns.fieldCount(); index++) {
+                columns.slot(index).skip(in);
+            }
+        }
+    }
+
     static long readWord(BitReader in, long max) {
         long word = in.bits(FieldLayout.bitsFor(max));
         if (word > max) {
@@ -194,11 +222,16 @@ record FieldSlot(
 
     /** Both sets of values start at 0. */
     boolean setFrom(long[] words, long[] source) {
+        return setFrom(words, source, 0);
+    }
+
+    /** The source has the same field {@code shift} words further on. */
+    boolean setFrom(long[] words, long[] source, int shift) {
         boolean hasChanged = false;
-        for (int i = 0; capacity > 0 && i < source[offset]; i++) {
-            hasChanged |= setElement(words, 0, i, element(source, 0, i));
+        for (int i = 0; capacity > 0 && i < source[shift + offset]; i++) {
+            hasChanged |= setElement(words, 0, i, element(source, shift, i));
         }
-        return setWord(words, 0, source[offset]) || hasChanged;
+        return setWord(words, 0, source[shift + offset]) || hasChanged;
     }
 
     boolean setWord(long[] words, int base, long word) {

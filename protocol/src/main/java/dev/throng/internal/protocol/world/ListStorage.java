@@ -124,11 +124,16 @@ public final class ListStorage {
 
     /** Copies the rows that differ, from values of the same layout. */
     static void setFrom(FieldValues values, int index, FieldValues source) {
+        setFrom(values, index, source, index);
+    }
+
+    /** Copies the rows that differ, from values that have the same field at {@code sourceIndex}. */
+    static void setFrom(FieldValues values, int index, FieldValues source, int sourceIndex) {
         ListLayout list = values.layout.list(index);
-        resize(values, index, count(source, index));
-        int from = start(source, index);
+        resize(values, index, count(source, sourceIndex));
+        int from = start(source, sourceIndex);
         int to = start(values, index);
-        for (int row = 0; row < list.rowCount(count(source, index)); row++) {
+        for (int row = 0; row < list.rowCount(count(source, sourceIndex)); row++) {
             if (!Arrays.equals(source.words, from, from + list.rowWords, values.words, to, to + list.rowWords)) {
                 System.arraycopy(source.words, from, values.words, to, list.rowWords);
                 onRowsChanged(values, index, row, row);
