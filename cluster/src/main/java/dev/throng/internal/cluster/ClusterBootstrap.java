@@ -1,5 +1,11 @@
 package dev.throng.internal.cluster;
 
+import dev.throng.internal.cluster.registry.ClusterStore;
+import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.cluster.registry.KnownReleases;
+import dev.throng.internal.cluster.registry.ClusterKeys;
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.throng.game.GameProvider;
@@ -35,18 +41,21 @@ public final class ClusterBootstrap {
             MeshThread.Factory threads) {
         try (var etcd = new EtcdClient(config, FIRST_CONTACT)) {
             String proposed = Long.toString(Instant.now().minus(EPOCH_LEAD).toEpochMilli());
-            etcd.putIfVersion(EtcdClient.EPOCH, 0, etcd.put(EtcdClient.EPOCH, proposed, 0));
-            Map<String, EtcdClient.Entry> entries = etcd.readAll();
-            String epoch = requireNonNull(entries.get(EtcdClient.EPOCH)).value();
+            etcd.commit(
+                    List.of(new ClusterStore.HasVersion(ClusterKeys.EPOCH, 0)),
+                    new ClusterStore.Put(ClusterKeys.EPOCH, proposed, 0));
+            ClusterKeys keys = ClusterKeys.read(etcd);
+            String epoch = requireNonNull(keys.valueOf(ClusterKeys.EPOCH));
             Instant start = Instant.ofEpochMilli(Long.parseLong(epoch));
             long epochNs =
                     System.nanoTime() - Duration.between(start, Instant.now()).toNanos();
 
             TileGrid grid = config.tileGridOf(requireNonNull(game.schema()), game.views());
             var minter = new HandoffTokenMinter(security, config.key());
-            String terms = ClusterCompatibility.of(game, tickRate, grid, security, config);
-            for (ClusterMember member : EtcdRegistry.membersIn(entries, terms).values()) {
-                if (minter.keySharedWith(member) < 0) {
+            var release = new Release(ClusterCompatibility.of(game, tickRate, grid, security, config));
+            new KnownReleases(release).requireCompatible(etcd, keys);
+            for (ClusterMember member : keys.members().values()) {
+                if (keys.hasLease(member.number()) && minter.keySharedWith(member) < 0) {
                     throw new SetupException("the cluster's server " + member.number()
                             + " has another --key-file, so no player could cross");
                 }

@@ -65,14 +65,6 @@ final class ClusterCompatibility {
                 .collect(Collectors.joining());
     }
 
-    /** The terms that are in the first list and not in the second. */
-    static String difference(String terms, String others) {
-        String only = Stream.of(terms.split(", ", -1))
-                .filter(term -> !List.of(others.split(", ", -1)).contains(term))
-                .collect(Collectors.joining(", "));
-        return only.isEmpty() ? "no such setting" : only;
-    }
-
     private static String digest(byte[] bytes, String text) {
         try {
             MessageDigest digest = MessageDigest.getInstance("SHA-256");

@@ -1,5 +1,10 @@
 package dev.throng.internal.cluster;
 
+import dev.throng.internal.cluster.registry.LocalNode;
+
+import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.cluster.registry.ServerLease;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -54,12 +59,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One server or proxy of a cluster, which knows the others by its registry's latest view. Any thread may call it. */
-public final class ClusterNode implements Cluster, ClusterContext, ServerMesh.Receiver {
+public final class ClusterNode implements Cluster, ClusterContext, LocalNode, ServerMesh.Receiver {
     private static final long VACATE_POLL_NS = MILLISECONDS.toNanos(20);
 
     /** Keeps a node's cluster view and its own member entry up to date. */
     public interface Registry {
-        void start(ClusterNode node, ClusterHost host);
+        void start(LocalNode server, ClusterHost host);
 
         /** Has the member entry written again soon. */
         void hurry();
@@ -79,14 +84,14 @@ public final class ClusterNode implements Cluster, ClusterContext, ServerMesh.Re
     private final Environment env;
     private final TileGrid grid;
     private final HandoffTokenMinter minter;
-    private final String terms;
+    private final Release release;
+    private final ServerLease lease;
     private final WorldAddress shared;
     private final Map<WorldAddress, ClusterWorldHooks> hooksByWorld = new ConcurrentHashMap<>();
     private final Map<ClusterCounter, LongAdder> counts = new EnumMap<>(ClusterCounter.class);
     private final ClusterLookups lookups = new ClusterLookups(this);
     private final LoginRecalls recalls = new LoginRecalls(this, this::host, this::postToAllWorlds);
     private volatile @Nullable ClusterHost host;
-    private volatile ClusterView view;
 
     public ClusterNode(
             ClusterConfig config, GameProvider.Ticked game, int tickRate, TokenSettings security, Environment env) {
@@ -95,29 +100,35 @@ public final class ClusterNode implements Cluster, ClusterContext, ServerMesh.Re
         this.env = env;
         grid = config.tileGridOf(requireNonNull(game.schema()), game.views());
         minter = new HandoffTokenMinter(security, config.key());
-        terms = ClusterCompatibility.of(game, tickRate, grid, security, config);
+        release = new Release(ClusterCompatibility.of(game, tickRate, grid, security, config));
         shared = WorldAddress.ofZone(config.shard(), game.zones().getFirst());
-        view = ClusterView.none(grid);
+        lease = new ServerLease(config.shard(), grid, config.lease(), env.clock(), this::pipeTo);
         Stream.of(ClusterCounter.values()).forEach(counter -> counts.put(counter, new LongAdder()));
     }
 
-    /** Whether this node should join as a member now: it is a server, not a proxy, and admits tokens. */
-    boolean isCandidate() {
+    @Override
+    public boolean isCandidate() {
         return env.mesh() != null && host().admitsTokens();
     }
 
-    String terms() {
-        return terms;
+    @Override
+    public Release release() {
+        return release;
     }
 
-    /** This server's member entry, as it is now. */
-    ClusterMember describe(int number) {
+    @Override
+    public ServerLease lease() {
+        return lease;
+    }
+
+    @Override
+    public ClusterMember describe(int number) {
         List<InetSocketAddress> addresses =
                 security.publicAddresses().isEmpty() ? List.of(host().address()) : security.publicAddresses();
         return new ClusterMember(
                 number,
                 config.shard(),
-                terms,
+                release.digest(),
                 minter.keyFingerprints,
                 addresses.stream().map(ClusterMember.Address::of).toList(),
                 ClusterMember.Address.of(requireNonNull(env.mesh()).address()),
@@ -129,13 +140,9 @@ public final class ClusterNode implements Cluster, ClusterContext, ServerMesh.Re
                 sharedHooks().tilePlayers());
     }
 
-    void onView(ClusterView latest) {
-        view = latest;
-    }
-
     @Override
     public ClusterView view() {
-        return view;
+        return lease.view();
     }
 
     @Override
@@ -166,7 +173,7 @@ public final class ClusterNode implements Cluster, ClusterContext, ServerMesh.Re
     /** Drops messages from a server that has lost its lease, since it may have been paused and now owns nothing. */
     @Override
     public boolean tryReceive(int from, byte[] message) {
-        if (view.hasLeft(from)) {
+        if (view().hasLeft(from)) {
             return true;
         }
         if (message[0] == ClusterMessages.GROUP) {
@@ -187,6 +194,14 @@ public final class ClusterNode implements Cluster, ClusterContext, ServerMesh.Re
         }
         if (message[0] == ClusterMessages.RECALL_ANSWER) {
             recalls.onAnswer(from, message);
+            return true;
+        }
+        if (message[0] == ClusterMessages.GRACE_REQUEST) {
+            lease.onRequest(from, message);
+            return true;
+        }
+        if (message[0] == ClusterMessages.GRACE_ANSWER) {
+            lease.onAnswer(from, message);
             return true;
         }
         WorldAddress address = ClusterMessages.worldOf(message);
@@ -251,12 +266,12 @@ public final class ClusterNode implements Cluster, ClusterContext, ServerMesh.Re
 
     @Override
     public int number() {
-        return view.self();
+        return view().self();
     }
 
     @Override
     public @Nullable String unreadiness() {
-        ClusterView latest = view;
+        ClusterView latest = view();
         if (env.mesh() == null) {
             return latest.openMembersOf(shard()).isEmpty() ? "no server of the shard takes players" : null;
         }
@@ -272,7 +287,7 @@ public final class ClusterNode implements Cluster, ClusterContext, ServerMesh.Re
         if (zone.equals(shared)) {
             return number();
         }
-        Stream<ClusterMember> hosts = view.openMembersOf(zone.shard()).stream()
+        Stream<ClusterMember> hosts = view().openMembersOf(zone.shard()).stream()
                 .filter(member -> member.zones().contains(zone.zone()));
         return (zone.zone().equals(shared.zone())
                         ? hosts.min(Comparator.comparingInt(ClusterMember::players))
@@ -283,13 +298,13 @@ public final class ClusterNode implements Cluster, ClusterContext, ServerMesh.Re
 
     @Override
     public int leastLoaded() {
-        return view.leastLoadedOf(shard());
+        return view().leastLoadedOf(shard());
     }
 
     @Override
     public List<Atlas.Shard> shards() {
         Map<String, Integer> players = new TreeMap<>();
-        view.members().values().forEach(member -> players.merge(member.shard(), member.players(), Integer::sum));
+        view().members().values().forEach(member -> players.merge(member.shard(), member.players(), Integer::sum));
         return players.entrySet().stream()
                 .map(each -> new Atlas.Shard(each.getKey(), each.getValue()))
                 .toList();
@@ -322,6 +337,7 @@ public final class ClusterNode implements Cluster, ClusterContext, ServerMesh.Re
 
     @Override
     public void onTick() {
+        lease.poll();
         lookups.poll();
         recalls.poll();
     }
@@ -337,7 +353,7 @@ public final class ClusterNode implements Cluster, ClusterContext, ServerMesh.Re
 
     /** Sends to every other server that can be reached. */
     private void broadcast(byte[] message) {
-        view.members().keySet().stream()
+        view().members().keySet().stream()
                 .map(this::pipeTo)
                 .filter(Objects::nonNull)
                 .forEach(pipe -> pipe.send(message));
@@ -363,7 +379,7 @@ public final class ClusterNode implements Cluster, ClusterContext, ServerMesh.Re
     @Override
     public EndpointOwner proxy(SocketDriver driver, BooleanSupplier isAdmissionClosed, Runnable wakeUp) {
         return new ProxyAcceptor(driver, epochNs(), security.cipher(), isAdmissionClosed, wakeUp, login -> {
-            List<ClusterMember> open = view.openMembersOf(shard());
+            List<ClusterMember> open = view().openMembersOf(shard());
             return open.isEmpty()
                     ? null
                     : minter.mintLogin(open.get(ThreadLocalRandom.current().nextInt(open.size())), login);
@@ -374,7 +390,7 @@ public final class ClusterNode implements Cluster, ClusterContext, ServerMesh.Re
     public ClusterStatus status() {
         Map<String, Long> named = new TreeMap<>();
         counts.forEach((counter, count) -> named.put(counter.name().toLowerCase(Locale.ROOT), count.sum()));
-        ClusterView latest = view;
+        ClusterView latest = view();
         int[] owners = latest.map().owners();
         int[] players = latest.tilePlayersOf(shard());
         List<ClusterStatus.Server> servers = latest.members().values().stream()
@@ -398,13 +414,13 @@ public final class ClusterNode implements Cluster, ClusterContext, ServerMesh.Re
     }
 
     private boolean hasSuccessors() {
-        ClusterView latest = view;
+        ClusterView latest = view();
         return latest.holdsLeaseAt(nowNs())
                 && latest.openMembersOf(shard()).stream().anyMatch(member -> member.number() != latest.self());
     }
 
     private boolean isVacant() {
-        return IntStream.of(view.map().owners()).noneMatch(owner -> owner == number())
+        return IntStream.of(view().map().owners()).noneMatch(owner -> owner == number())
                 && host().playerCounts().entrySet().stream()
                         .noneMatch(world -> world.getValue() > 0
                                 && !world.getKey().isInstance()

@@ -1,5 +1,10 @@
 package dev.throng.internal.cluster;
 
+import java.util.List;
+import dev.throng.internal.cluster.registry.ClusterStore;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -7,7 +12,9 @@ import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.KeyValue;
 import io.etcd.jetcd.Txn;
+import io.etcd.jetcd.kv.GetResponse;
 import io.etcd.jetcd.op.Cmp;
+import io.etcd.jetcd.options.DeleteOption;
 import io.etcd.jetcd.op.CmpTarget;
 import io.etcd.jetcd.op.Op;
 import io.etcd.jetcd.options.GetOption;
@@ -21,28 +28,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 
-/**
- * One cluster's keys in etcd, under {@code /throng/NAME/}. One thread uses it. Each call waits for a bounded time, and
- * throws {@link IOException} if etcd does not answer.
- *
- * <pre>
- * epoch           when the cluster's clock began, in ms since 1970
- * numbers         empty: its version is the last server's number
- * members/NUMBER  JSON, under that server's lease
- * leaders/SHARD   the leader's number, under its lease
- * maps/SHARD      JSON, written only by the leader
- * </pre>
- */
-final class EtcdClient implements AutoCloseable {
-    static final String EPOCH = "epoch";
-    static final String NUMBERS = "numbers";
-    static final String MEMBERS = "members/";
-    static final String LEADERS = "leaders/";
-    static final String MAPS = "maps/";
-
-    /** A key's value, and how many times it has been written. */
-    record Entry(String value, long version) {}
-
+/** One cluster's keys in etcd, under {@code /throng/NAME/}. One thread uses it. */
+final class EtcdClient implements ClusterStore, AutoCloseable {
     private final Client client;
     private final String prefix;
     private final Duration timeout;
@@ -58,56 +45,42 @@ final class EtcdClient implements AutoCloseable {
                 .build();
     }
 
-    /** Reads all keys, as they were at one moment. */
-    Map<String, Entry> readAll() throws IOException {
+    @Override
+    public Snapshot readBefore(String name) throws IOException {
+        GetOption range = GetOption.builder().withRange(key(name)).build();
+        GetResponse response = await(client.getKVClient().get(key(""), range));
         Map<String, Entry> entries = new HashMap<>();
-        GetOption byPrefix = GetOption.builder().isPrefix(true).build();
-        for (KeyValue each : await(client.getKVClient().get(key(""), byPrefix)).getKvs()) {
+        for (KeyValue each : response.getKvs()) {
             entries.put(
                     each.getKey().toString(UTF_8).substring(prefix.length()),
                     new Entry(each.getValue().toString(UTF_8), each.getVersion()));
         }
-        return entries;
+        return new Snapshot(response.getHeader().getRevision(), entries);
     }
 
-    /** Makes the puts only if the key has this version, and returns whether it did. An absent key has version 0. */
-    boolean putIfVersion(String name, long version, Op... puts) throws IOException {
-        return commit(txn().If(hasVersion(name, version)).Then(puts));
+    @Override
+    public @Nullable String read(String name) throws IOException {
+        List<KeyValue> found = await(client.getKVClient().get(key(name))).getKvs();
+        return found.isEmpty() ? null : found.getFirst().getValue().toString(UTF_8);
     }
 
-    /** Writes the map only if the writer still leads, and the stored map is the version that it started from. */
-    boolean putMap(String shard, int leader, long version, String map) throws IOException {
-        ByteSequence number = ByteSequence.from(Integer.toString(leader), UTF_8);
-        var leads = new Cmp(key(LEADERS + shard), Cmp.Op.EQUAL, CmpTarget.value(number));
-        return commit(txn().If(leads, hasVersion(MAPS + shard, version)).Then(put(MAPS + shard, map, 0)));
+    @Override
+    public boolean commit(List<Condition> conditions, Write... writes) throws IOException {
+        Txn txn = client.getKVClient()
+                .txn()
+                .If(conditions.stream().map(this::toCmp).toArray(Cmp[]::new))
+                .Then(Stream.of(writes).map(this::toOp).toArray(Op[]::new));
+        return await(txn.commit()).isSucceeded();
     }
 
-    /** A lease of 0 means that the key never expires. */
-    Op put(String name, String value, long lease) {
-        PutOption option = PutOption.builder().withLeaseId(lease).build();
-        return Op.put(key(name), ByteSequence.from(value, UTF_8), option);
+    @Override
+    public long grant(Duration length) throws IOException {
+        return await(client.getLeaseClient().grant(length.toSeconds())).getID();
     }
 
-    void write(Op put) throws IOException {
-        commit(txn().Then(put));
-    }
-
-    long grant(Duration lease) throws IOException {
-        return await(client.getLeaseClient().grant(lease.toSeconds())).getID();
-    }
-
-    /** Also throws if the lease has run out. */
-    void renew(long lease) throws IOException {
+    @Override
+    public void renew(long lease) throws IOException {
         await(client.getLeaseClient().keepAliveOnce(lease));
-    }
-
-    /** Ignores a failure, since a lease that cannot be revoked has run out, or soon will. */
-    void revoke(long lease) {
-        try {
-            await(client.getLeaseClient().revoke(lease));
-        } catch (IOException _) {
-            // Nothing renews the lease from now on.
-        }
     }
 
     /** The action runs on another thread. A watch may miss a change, so use it only to hasten a poll. */
@@ -120,16 +93,20 @@ final class EtcdClient implements AutoCloseable {
         client.close();
     }
 
-    private Txn txn() {
-        return client.getKVClient().txn();
+    private Cmp toCmp(Condition condition) {
+        return switch (condition) {
+            case HasVersion(String name, long version) -> new Cmp(key(name), Cmp.Op.EQUAL, CmpTarget.version(version));
+            case HasValue(String name, String value) ->
+                new Cmp(key(name), Cmp.Op.EQUAL, CmpTarget.value(ByteSequence.from(value, UTF_8)));
+        };
     }
 
-    private boolean commit(Txn txn) throws IOException {
-        return await(txn.commit()).isSucceeded();
-    }
-
-    private Cmp hasVersion(String name, long version) {
-        return new Cmp(key(name), Cmp.Op.EQUAL, CmpTarget.version(version));
+    private Op toOp(Write write) {
+        return switch (write) {
+            case Put(String name, String value, long lease) ->
+                Op.put(key(name), ByteSequence.from(value, UTF_8), PutOption.builder().withLeaseId(lease).build());
+            case Delete(String name) -> Op.delete(key(name), DeleteOption.DEFAULT);
+        };
     }
 
     private ByteSequence key(String name) {

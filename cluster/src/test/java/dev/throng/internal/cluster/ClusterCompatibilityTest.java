@@ -1,5 +1,7 @@
 package dev.throng.internal.cluster;
 
+import dev.throng.internal.cluster.map.Release;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.throng.game.Setting;
@@ -33,9 +35,9 @@ class ClusterCompatibilityTest {
     void aDifferenceNamesTheSetting() {
         String usual = termsOf(BOTH, Map.of());
 
-        assertThat(ClusterCompatibility.difference(termsOf(BOTH, Map.of("trees", 8)), usual))
+        assertThat(Release.difference(termsOf(BOTH, Map.of("trees", 8)), usual))
                 .isEqualTo("--trees 8");
-        assertThat(ClusterCompatibility.difference(termsOf(List.of(PASSWORD), Map.of()), usual))
+        assertThat(Release.difference(termsOf(List.of(PASSWORD), Map.of()), usual))
                 .isEqualTo("no such setting");
     }
 
@@ -44,7 +46,7 @@ class ClusterCompatibilityTest {
         String terms = termsOf(BOTH, Map.of("password", "hunter, two"));
 
         assertThat(terms).doesNotContain("hunter");
-        assertThat(ClusterCompatibility.difference(terms, termsOf(BOTH, Map.of("password", "hunter, three"))))
+        assertThat(Release.difference(terms, termsOf(BOTH, Map.of("password", "hunter, three"))))
                 .matches("--password with the checksum \\p{XDigit}+");
     }
 
@@ -55,7 +57,7 @@ class ClusterCompatibilityTest {
         open.schema = new Schema(100, 0.25).withEntities(ZonedGame.PAWN.withFields(ZonedGame.COLOUR));
         secretive.schema = new Schema(100, 0.25).withEntities(ZonedGame.PAWN.withGroupFields(ZonedGame.COLOUR));
 
-        assertThat(ClusterCompatibility.difference(termsOf(open, BOTH, Map.of()), termsOf(secretive, BOTH, Map.of())))
+        assertThat(Release.difference(termsOf(open, BOTH, Map.of()), termsOf(secretive, BOTH, Map.of())))
                 .startsWith("schema and channels");
     }
 

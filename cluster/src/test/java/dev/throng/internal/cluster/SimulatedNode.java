@@ -45,6 +45,7 @@ final class SimulatedNode {
     /** Its pipes seem to have a long backlog, so it sends the other servers no ghosts or entities. */
     boolean isBacklogged;
 
+    boolean lacksEtcd;
     boolean lacksDatabase;
     boolean isDeafToPlayers;
 

@@ -1,97 +1,145 @@
 package dev.throng.internal.cluster;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.throng.internal.cluster.map.ClusterMember;
-import dev.throng.internal.cluster.map.ClusterView;
-import dev.throng.internal.cluster.map.TileBalancer;
-import dev.throng.internal.cluster.map.TileOwners;
+import dev.throng.internal.cluster.registry.LocalNode;
+
 import dev.throng.internal.server.spi.ClusterHost;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import dev.throng.internal.cluster.registry.ClusterStore;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.List;
+import java.time.Duration;
+import dev.throng.internal.cluster.map.TileOwners;
+import dev.throng.internal.cluster.registry.Membership;
+import java.io.IOException;
+import dev.throng.internal.cluster.registry.ClusterKeys;
+import java.io.UncheckedIOException;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.Objects.requireNonNull;
 
-/** What etcd and the shards' leaders do for a {@link SimulatedCluster}: leases, entries, and balanced maps. */
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.util.concurrent.Callable;
+
+/** Takes each simulated server's turns with a {@link SimulatedStore}, as its etcd thread would. */
 final class SimulatedRegistry {
-    private static final long TURN_NS = MILLISECONDS.toNanos(500);
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final long HURRIED_TURN_NS = MILLISECONDS.toNanos(2);
+
+    /** The first servers have all joined by then, so the first map shares the tiles among them. */
+    private static final long FIRST_MAP_NS = SECONDS.toNanos(1);
 
     private final SimulatedCluster cluster;
-    private final SortedMap<Integer, ClusterMember> members = new TreeMap<>();
-    private final Map<Integer, Long> leaseEndsNs = new HashMap<>();
-    private final Map<String, TileOwners> maps = new HashMap<>();
-    private final Map<String, TileBalancer> balancers = new HashMap<>();
-    private int lastNumber;
+    private final SimulatedStore store;
     private boolean isBalancing = true;
+    private boolean isStopped;
 
     SimulatedRegistry(SimulatedCluster cluster) {
         this.cluster = cluster;
-        cluster.every(2 * TURN_NS, 2 * TURN_NS, this::balance);
+        store = new SimulatedStore(cluster.clock::nowNs);
     }
 
     ClusterNode.Registry registryFor(SimulatedNode machine) {
-        return new ClusterNode.Registry() {
-            private int number;
+        return new Connection(machine);
+    }
 
-            @Override
-            public void start(ClusterNode node, ClusterHost host) {
-                cluster.every(cluster.clock.nowNs() + cluster.random.nextLong(TURN_NS), TURN_NS, () -> {
-                    if (machine.isRunning() && !machine.isCutOff) {
-                        turn(node);
-                    }
-                });
-            }
+    /** As when etcd has lost its quorum. No lease runs out meanwhile. */
+    void stopEtcd() {
+        isStopped = true;
+    }
 
-            @Override
-            public void hurry() {}
-
-            @Override
-            public void close() {}
-
-            private void turn(ClusterNode node) {
-                long nowNs = cluster.clock.nowNs();
-                expire();
-                if (!members.containsKey(number) || !node.view().holdsLeaseAt(nowNs)) {
-                    members.remove(number);
-                    number = ++lastNumber;
-                }
-                members.put(number, node.describe(number));
-                leaseEndsNs.put(number, nowNs + SimulatedCluster.LEASE.toNanos());
-                node.onView(viewOf(machine, number, leaseEndsNs.get(number) - TURN_NS));
-            }
-        };
+    void startEtcd() {
+        if (isStopped) {
+            isStopped = false;
+            store.extendLeases();
+        }
     }
 
     /** Gives a shard's tiles to these servers, and moves no tile by itself from then on. */
     void assignTiles(String shard, int[] owners) {
         isBalancing = false;
-        maps.put(shard, new TileOwners(maps.get(shard).revision() + 1, owners, new boolean[owners.length]));
-    }
-
-    private void balance() {
-        expire();
-        if (!isBalancing) {
-            return;
+        try {
+            long revision = JSON.readValue(store.read(ClusterKeys.MAPS + shard), TileOwners.class)
+                    .revision();
+            var map = new TileOwners(revision + 1, owners, new boolean[owners.length]);
+            store.apply(new ClusterStore.Put(ClusterKeys.MAPS + shard, JSON.writeValueAsString(map), 0));
+        } catch (JsonProcessingException unreadable) {
+            throw new UncheckedIOException(unreadable);
         }
-        Map<String, SimulatedNode> byShard = new TreeMap<>();
-        cluster.machines.forEach(machine -> byShard.put(machine.shard, machine));
-        byShard.forEach((shard, any) -> maps.put(
-                shard,
-                balancers
-                        .computeIfAbsent(shard, _ -> new TileBalancer(any.node.tileGrid()))
-                        .next(viewOf(any, 0, 0), shard)));
     }
 
-    private void expire() {
-        members.keySet().removeIf(number -> leaseEndsNs.get(number) <= cluster.clock.nowNs());
-    }
+    /** One server's way to the store. It has no watch, so the servers learn of a new map at different times. */
+    private final class Connection implements ClusterNode.Registry, ClusterStore {
+        private final SimulatedNode machine;
+        private @Nullable Membership membership;
 
-    private ClusterView viewOf(SimulatedNode machine, int self, long leaseEndNs) {
-        return new ClusterView(
-                self,
-                leaseEndNs,
-                lastNumber,
-                new TreeMap<>(members),
-                maps.getOrDefault(machine.shard, TileOwners.empty(machine.node.tileGrid())));
+        Connection(SimulatedNode machine) {
+            this.machine = machine;
+        }
+
+        @Override
+        public void start(LocalNode server, ClusterHost host) {
+            membership = new Membership(server, "0");
+            long firstNs = cluster.clock.nowNs() + cluster.random.nextLong(Membership.TURN_NS);
+            cluster.every(firstNs, Membership.TURN_NS, this::turn);
+        }
+
+        @Override
+        public void hurry() {
+            cluster.clock.at(cluster.clock.nowNs() + HURRIED_TURN_NS, this::turn);
+        }
+
+        @Override
+        public void close() {
+            try {
+                requireNonNull(membership).leave(this);
+            } catch (IOException _) {
+                // The lease runs out instead.
+            }
+            membership = null;
+        }
+
+        @Override
+        public Snapshot readBefore(String key) throws IOException {
+            return reach().readBefore(key);
+        }
+
+        @Override
+        public @Nullable String read(String key) throws IOException {
+            return reach().read(key);
+        }
+
+        @Override
+        public boolean commit(List<Condition> conditions, Write... writes) throws IOException {
+            boolean isMap = writes[0] instanceof Put put && put.key().startsWith(ClusterKeys.MAPS);
+            return (!isMap || (isBalancing && cluster.clock.nowNs() >= FIRST_MAP_NS)) && reach().commit(conditions, writes);
+        }
+
+        @Override
+        public long grant(Duration length) throws IOException {
+            return reach().grant(length);
+        }
+
+        @Override
+        public void renew(long lease) throws IOException {
+            reach().renew(lease);
+        }
+
+        private void turn() {
+            try {
+                if (membership != null && machine.isRunning() && membership.turn(this)) {
+                    hurry();
+                }
+            } catch (IOException _) {
+                // The next turn tries again.
+            }
+        }
+
+        private ClusterStore reach() throws IOException {
+            if (isStopped || machine.isCutOff || machine.lacksEtcd) {
+                throw new IOException("etcd does not answer");
+            }
+            return store;
+        }
     }
 }

@@ -23,11 +23,13 @@ import java.util.stream.Stream;
  *          | 4(8)  as LookupCodec has it                                            finds a player or an instance
  *          | 5(8)  as LoginMessages has it                                          the answer to a 2
  *          | 6(8)  world, and the rest as LoginMessages has it                      a login that is passed on
+ *          | 7(8)  as GraceMessages has it                                          asks to keep tiles without etcd
+ *          | 8(8)  as GraceMessages has it                                          the answer to a 7
  * </pre>
  */
 public final class ClusterMessages {
     /** Raise this with any change to the format, to keep servers of different releases out of one cluster. */
-    public static final int VERSION = 6;
+    public static final int VERSION = 7;
 
     public static final int GROUP = 0;
     static final int WORLD = 1;
@@ -36,6 +38,8 @@ public final class ClusterMessages {
     public static final int LOOKUP = 4;
     public static final int RECALL_ANSWER = 5;
     static final int LOGIN = 6;
+    public static final int GRACE_REQUEST = 7;
+    public static final int GRACE_ANSWER = 8;
 
     // The kinds of record in a message for a world.
     static final int KIND_BITS = 4;
@@ -79,13 +83,13 @@ public final class ClusterMessages {
     }
 
     /** Reads past the first byte. */
-    static BitReader open(byte[] message, BitReader in) {
+    public static BitReader open(byte[] message, BitReader in) {
         in.reset(Message.of(message)).bits(Byte.SIZE);
         return in;
     }
 
     /** Returns what was read, or throws an {@link IllegalStateException} if its message is malformed. */
-    static <T> T checked(T read, BitReader in) {
+    public static <T> T checked(T read, BitReader in) {
         if (in.failed()) {
             throw new IllegalStateException("a server has the same terms, but its message cannot be read");
         }

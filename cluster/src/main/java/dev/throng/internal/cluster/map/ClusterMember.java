@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A server's entry in etcd, which the other servers read for as long as its lease holds.
+ * A server's entry in etcd, which the other servers read for as long as it is a member.
  *
- * @param terms what all of a cluster's servers must agree on
+ * @param release the digest of its {@link Release}
  * @param keys a fingerprint of each of the players' keys that it admits
  * @param addresses for players' tokens
  * @param link where the other servers reach it
@@ -18,7 +18,7 @@ import java.util.Map;
 public record ClusterMember(
         int number,
         String shard,
-        String terms,
+        String release,
         List<String> keys,
         List<Address> addresses,
         Address link,

@@ -1,5 +1,8 @@
 package dev.throng.internal.cluster.map;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
+
 import dev.throng.internal.server.spi.Cluster;
 import java.util.Comparator;
 import java.util.List;
@@ -13,11 +16,12 @@ import java.util.TreeMap;
  * @param leaseEndNs on the cluster's clock: from then on, the other servers may treat this server as dead
  * @param lastNumber the highest number that any server has had
  * @param map of this server's shard
+ * @param releases the members', by their digests
  */
 public record ClusterView(
-        int self, long leaseEndNs, int lastNumber, SortedMap<Integer, ClusterMember> members, TileOwners map) {
+        int self, long leaseEndNs, int lastNumber, SortedMap<Integer, ClusterMember> members, TileOwners map, Map<String, Release> releases) {
     public static ClusterView none(TileGrid grid) {
-        return new ClusterView(TileOwners.NOBODY, Long.MIN_VALUE, 0, new TreeMap<>(), TileOwners.empty(grid));
+        return new ClusterView(TileOwners.NOBODY, Long.MIN_VALUE, 0, new TreeMap<>(), TileOwners.empty(grid), Map.of());
     }
 
     public boolean holdsLeaseAt(long nowNs) {
@@ -27,6 +31,19 @@ public record ClusterView(
     /** False for a number above the last, since that server may have joined after this view was read. */
     public boolean hasLeft(int server) {
         return server <= lastNumber && !members.containsKey(server);
+    }
+
+    /** Null for a server that is not a member. */
+    public @Nullable Release releaseOf(int server) {
+        ClusterMember member = members.get(server);
+        return member == null ? null : releases.get(member.release());
+    }
+
+    /** Whether both are members, and the second can read all that the first one's characters and entities hold. */
+    public boolean canMove(int from, int to) {
+        Release sender = releaseOf(from);
+        Release receiver = releaseOf(to);
+        return sender != null && receiver != null && receiver.canTakeFrom(sender);
     }
 
     /** Oldest first. */

@@ -1,5 +1,7 @@
 package dev.throng.internal.cluster.lookup;
 
+import java.util.Map;
+
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -47,7 +49,7 @@ class InstanceReservationsTest implements LookupContext {
 
     @Override
     public ClusterView view() {
-        return new ClusterView(3, 0, 3, new TreeMap<>(), null);
+        return new ClusterView(3, 0, 3, new TreeMap<>(), null, Map.of());
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.throng.internal.cluster.lookup;
 
+import java.util.Map;
+
 import static dev.throng.internal.cluster.lookup.PlayerSearch.Verdict.ABSENT;
 import static dev.throng.internal.cluster.lookup.PlayerSearch.Verdict.INCOMPLETE;
 import static dev.throng.internal.cluster.lookup.PlayerSearch.Verdict.MOVING;
@@ -16,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class PlayerSearchTest {
     private static final long LEASE_END_NS = 100;
 
-    private final ClusterView view = new ClusterView(1, LEASE_END_NS, 3, new TreeMap<>(), null);
+    private final ClusterView view = new ClusterView(1, LEASE_END_NS, 3, new TreeMap<>(), null, Map.of());
     private final PlayerSearch search = new PlayerSearch();
 
     PlayerSearchTest() {

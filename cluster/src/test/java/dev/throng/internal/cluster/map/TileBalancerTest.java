@@ -74,7 +74,7 @@ class TileBalancerTest {
                             0,
                             reports.getOrDefault(number, Map.of()))));
             int[] before = map.owners();
-            map = balancer.next(new ClusterView(1, Long.MAX_VALUE, isDraining.lastKey(), members, map), "1");
+            map = balancer.next(new ClusterView(1, Long.MAX_VALUE, isDraining.lastKey(), members, map, Map.of()), "1");
             IntStream.range(0, before.length)
                     .filter(tile -> before[tile] != map.owners()[tile])
                     .forEach(moves::add);

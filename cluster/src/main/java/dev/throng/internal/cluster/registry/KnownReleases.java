@@ -1,0 +1,52 @@
+package dev.throng.internal.cluster.registry;
+
+import java.io.IOException;
+import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.base.SetupException;
+import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
+import java.util.Map;
+import dev.throng.internal.cluster.map.ClusterMember;
+
+/** The releases of a cluster's members. Each is read from the store once. It belongs to the etcd thread. */
+public final class KnownReleases {
+    private final Release own;
+    private final Map<String, Release> byDigest = new HashMap<>();
+
+    public KnownReleases(Release own) {
+        this.own = own;
+    }
+
+    /** Returns each member's release by its digest, or null if a member has left since the keys were read. */
+    @Nullable
+    Map<String, Release> read(ClusterStore store, ClusterKeys keys) throws IOException {
+        byDigest.keySet()
+                .retainAll(keys.members().values().stream()
+                        .map(ClusterMember::release)
+                        .toList());
+        byDigest.put(own.digest(), own);
+        for (ClusterMember member : keys.members().values()) {
+            if (!byDigest.containsKey(member.release())) {
+                String stored = store.read(ClusterKeys.RELEASES + member.number());
+                if (stored == null) {
+                    return null;
+                }
+                byDigest.put(member.release(), Release.parse(stored));
+            }
+        }
+        return Map.copyOf(byDigest);
+    }
+
+    /** Throws {@link SetupException} if this server's release cannot run beside that of a member with a lease. */
+    public void requireCompatible(ClusterStore store, ClusterKeys keys) throws IOException {
+        read(store, keys);
+        for (ClusterMember member : keys.members().values()) {
+            Release theirs = keys.hasLease(member.number()) ? byDigest.get(member.release()) : null;
+            String conflict = theirs == null ? null : own.conflictWith(theirs);
+            if (conflict != null) {
+                throw new SetupException("the cluster's server " + member.number() + " " + conflict
+                        + "; make them agree, or choose another --cluster");
+            }
+        }
+    }
+}

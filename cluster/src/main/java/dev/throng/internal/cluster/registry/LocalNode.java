@@ -1,0 +1,23 @@
+package dev.throng.internal.cluster.registry;
+
+import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.cluster.map.ClusterMember;
+import dev.throng.internal.cluster.map.TileGrid;
+
+/** What a {@link Membership} needs of its own server or proxy. Any thread may call it. */
+public interface LocalNode {
+    /** On the cluster's clock. */
+    long nowNs();
+
+    TileGrid tileGrid();
+
+    Release release();
+
+    ServerLease lease();
+
+    /** Whether it should join as a member now: it is a server, not a proxy, and admits tokens. */
+    boolean isCandidate();
+
+    /** Its member entry, as it is now. */
+    ClusterMember describe(int number);
+}

@@ -1,0 +1,237 @@
+package dev.throng.internal.cluster.registry;
+
+import dev.throng.internal.cluster.map.ClusterView;
+import java.util.List;
+import dev.throng.internal.cluster.map.TileOwners;
+import java.io.IOException;
+import dev.throng.internal.cluster.map.Release;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import dev.throng.internal.cluster.map.ClusterMember;
+import dev.throng.internal.cluster.map.TileBalancer;
+import org.slf4j.LoggerFactory;
+import dev.throng.internal.base.SetupException;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import static dev.throng.internal.cluster.registry.ClusterKeys.EPOCH;
+import static dev.throng.internal.cluster.registry.ClusterKeys.JSON;
+import static dev.throng.internal.cluster.registry.ClusterKeys.LEADERS;
+import static dev.throng.internal.cluster.registry.ClusterKeys.LEASES;
+import static dev.throng.internal.cluster.registry.ClusterKeys.MAPS;
+import static dev.throng.internal.cluster.registry.ClusterKeys.MEMBERS;
+import static dev.throng.internal.cluster.registry.ClusterKeys.NUMBERS;
+import static dev.throng.internal.cluster.registry.ClusterKeys.RELEASES;
+import static dev.throng.internal.cluster.map.TileOwners.NOBODY;
+
+import dev.throng.internal.cluster.registry.ClusterStore.Delete;
+import dev.throng.internal.cluster.registry.ClusterStore.HasValue;
+import dev.throng.internal.cluster.registry.ClusterStore.HasVersion;
+import dev.throng.internal.cluster.registry.ClusterStore.Put;
+
+/**
+ * One server's dealings with the store, in turns. A turn writes this server's entry, reads the others', renews the
+ * lease, removes dead members, and balances the tiles if this server leads. It belongs to the etcd thread.
+ *
+ * <p>A member's entry outlasts its lease. So after an outage the store decides between two writes: the member's own,
+ * which takes a new lease, and another server's, which removes the entry.
+ */
+public final class Membership {
+    /** The pause between turns. */
+    public static final long TURN_NS = MILLISECONDS.toNanos(500);
+
+    private static final Logger LOG = LoggerFactory.getLogger("throng");
+    private static final long ROUND_NS = SECONDS.toNanos(1);
+
+    private final LocalNode server;
+    private final ServerLease lease;
+    private final String epoch;
+    private final KnownReleases releases;
+    private int number = NOBODY;
+    private long leaseId;
+    private String entry = "";
+    private @Nullable TileBalancer balancer;
+    private long nextRoundNs;
+
+    /** @param epoch the value of {@link ClusterKeys#EPOCH} by which this server has set its clock */
+    public Membership(LocalNode server, String epoch) {
+        this.server = server;
+        this.epoch = epoch;
+        lease = server.lease();
+        releases = new KnownReleases(server.release());
+    }
+
+    /** Returns whether the next turn should follow at once. Throws {@link SetupException} if the server must stop. */
+    public boolean turn(ClusterStore store) throws IOException {
+        if (number != NOBODY && lease.hasEnded()) {
+            leave(store);
+        }
+        if (number != NOBODY) {
+            report(store);
+        }
+        long askedNs = server.nowNs();
+        ClusterKeys keys = ClusterKeys.read(store);
+        checkEpoch(store, keys);
+        Map<String, Release> known = releases.read(store, keys);
+        if (known == null) {
+            return true;
+        }
+        ShardState state = keys.stateOf(lease.shard(), server.tileGrid());
+        if (number != NOBODY && !isOwn(keys.members().get(number))) {
+            lease.end(number, "etcd no longer lists it");
+            forgetNumber();
+        }
+        lease.onRead(state, known);
+        if (number != NOBODY && !tryRenew(store, keys)) {
+            return true;
+        }
+        lease.onContact(askedNs, keys);
+        if (number == NOBODY) {
+            releases.requireCompatible(store, keys);
+        }
+        if (number == NOBODY && !server.isCandidate()) {
+            return false;
+        }
+        List<ClusterMember> silent = keys.members().values().stream()
+                .filter(member -> !keys.hasLease(member.number()))
+                .toList();
+        // The map stays as it is, and nobody joins, until each such member has come back or has been removed.
+        if (!silent.isEmpty()) {
+            return removeDead(store, silent);
+        }
+        if (number == NOBODY) {
+            join(store, keys, state.lastNumber() + 1);
+            return true;
+        }
+        lead(store, keys);
+        return false;
+    }
+
+    /** Removes this server's entry, so that the others take its tiles at once. */
+    public void leave(ClusterStore store) throws IOException {
+        if (number == NOBODY) {
+            return;
+        }
+        ClusterKeys keys = ClusterKeys.read(store);
+        if (isOwn(keys.members().get(number))) {
+            store.commit(
+                    List.of(keys.isUnchanged(MEMBERS + number)),
+                    new Delete(MEMBERS + number),
+                    new Delete(RELEASES + number),
+                    new Delete(LEASES + number));
+        }
+        store.commit(List.of(isLeader()), new Delete(LEADERS + lease.shard()));
+        forgetNumber();
+    }
+
+    private void forgetNumber() {
+        number = NOBODY;
+        balancer = null;
+    }
+
+    /** A store that has lost its data gives the same numbers out again, so the number alone does not tell. */
+    private boolean isOwn(@Nullable ClusterMember member) {
+        return member != null && member.link().equals(server.describe(number).link());
+    }
+
+    /** Writes the number and the entry together, so a number without an entry means a server that has left. */
+    private void join(ClusterStore store, ClusterKeys keys, int next) throws IOException {
+        long askedNs = server.nowNs();
+        leaseId = store.grant(lease.length());
+        entry = JSON.writeValueAsString(server.describe(next));
+        if (store.commit(
+                List.of(keys.isUnchanged(NUMBERS)),
+                new Put(NUMBERS, "", 0),
+                new Put(MEMBERS + next, entry, 0),
+                new Put(RELEASES + next, server.release().toJson(), 0),
+                putLease(next))) {
+            number = next;
+            lease.start(number, askedNs);
+            LOG.info("joined the cluster as server {} of the shard {}", number, lease.shard());
+        }
+    }
+
+    private void report(ClusterStore store) throws IOException {
+        String latest = JSON.writeValueAsString(server.describe(number));
+        var isLeased = new HasValue(LEASES + number, Long.toString(leaseId));
+        if (!latest.equals(entry) && store.commit(List.of(isLeased), new Put(MEMBERS + number, latest, 0))) {
+            entry = latest;
+        }
+    }
+
+    /** Returns false if the lease has run out in the store. It then takes a new one, unless it has been removed. */
+    private boolean tryRenew(ClusterStore store, ClusterKeys keys) throws IOException {
+        long askedNs = server.nowNs();
+        if (Long.toString(leaseId).equals(keys.valueOf(LEASES + number))) {
+            store.renew(leaseId);
+            lease.onRenewed(askedNs);
+            return true;
+        }
+        leaseId = store.grant(lease.length());
+        store.commit(List.of(keys.isUnchanged(MEMBERS + number)), putLease(number));
+        return false;
+    }
+
+    private Put putLease(int member) {
+        return new Put(LEASES + member, Long.toString(leaseId), leaseId);
+    }
+
+    /** Returns whether it removed any. A member that had this server's own address is surely dead. */
+    private boolean removeDead(ClusterStore store, List<ClusterMember> silent) throws IOException {
+        boolean hasRemoved = false;
+        for (ClusterMember member : silent) {
+            int dead = member.number();
+            if ((isOwn(member) || lease.tryDeclareDead(dead))
+                    && store.commit(
+                            List.of(new HasVersion(LEASES + dead, 0)),
+                            new Delete(MEMBERS + dead),
+                            new Delete(RELEASES + dead))) {
+                LOG.warn("server {} has no lease, and has been removed from the cluster", dead);
+                hasRemoved = true;
+            }
+        }
+        return hasRemoved;
+    }
+
+    private void lead(ClusterStore store, ClusterKeys keys) throws IOException {
+        ClusterView view = lease.view();
+        if (!view.holdsLeaseAt(server.nowNs()) || !tryLead(store, keys)) {
+            balancer = null;
+            return;
+        }
+        balancer = balancer == null ? new TileBalancer(server.tileGrid()) : balancer;
+        if (server.nowNs() >= nextRoundNs || IntStream.of(view.map().owners()).anyMatch(view::hasLeft)) {
+            nextRoundNs = server.nowNs() + ROUND_NS;
+            TileOwners next = balancer.next(view, lease.shard());
+            if (next.revision() != view.map().revision()) {
+                String key = MAPS + lease.shard();
+                store.commit(List.of(isLeader(), keys.isUnchanged(key)), new Put(key, JSON.writeValueAsString(next), 0));
+            }
+        }
+    }
+
+    private boolean tryLead(ClusterStore store, ClusterKeys keys) throws IOException {
+        HasValue isLeader = isLeader();
+        String leader = keys.valueOf(isLeader.key());
+        return leader == null
+                ? store.commit(
+                        List.of(new HasVersion(isLeader.key(), 0)), new Put(isLeader.key(), isLeader.value(), leaseId))
+                : leader.equals(isLeader.value());
+    }
+
+    private HasValue isLeader() {
+        return new HasValue(LEADERS + lease.shard(), Integer.toString(number));
+    }
+
+    /** Restores the epoch to an etcd that has lost its data, unless a new server has set another epoch first. */
+    private void checkEpoch(ClusterStore store, ClusterKeys keys) throws IOException {
+        String stored = keys.valueOf(EPOCH);
+        if (stored == null) {
+            store.commit(List.of(new HasVersion(EPOCH, 0)), new Put(EPOCH, epoch, 0));
+        } else if (!stored.equals(epoch)) {
+            throw new SetupException("the cluster's clock has been set anew in etcd, so this server must be restarted");
+        }
+    }
+}

@@ -1,0 +1,9 @@
+package dev.throng.internal.cluster.registry;
+
+import dev.throng.internal.cluster.map.TileOwners;
+import java.util.SortedMap;
+import dev.throng.internal.cluster.map.ClusterMember;
+
+/** What one shard's servers need of the store, as it was at one revision. */
+record ShardState(
+        long revision, String shard, int lastNumber, SortedMap<Integer, ClusterMember> members, TileOwners map) {}
