@@ -61,6 +61,7 @@ final class PlayerHandoffs {
     private final ClusterContext context;
     private final ClusteredWorld world;
     private final ClusteredScene scene;
+    private final ClientSchemaCodec clientSchemas;
     private final int tickRate;
 
     /** Null unless the world is shared. */
@@ -83,6 +84,7 @@ final class PlayerHandoffs {
         this.world = world;
         this.ownedTiles = ownedTiles;
         scene = world.clusteredScene();
+        clientSchemas = new ClientSchemaCodec(scene.schema());
         tickRate = scene.schema().space.tickRate();
     }
 
@@ -169,7 +171,7 @@ final class PlayerHandoffs {
 
     void onPlayer(BitReader in) {
         long ticket = in.bits(Long.SIZE);
-        TransferState transfer = TransferStateCodec.read(in);
+        TransferState transfer = TransferStateCodec.read(in, clientSchemas);
         if (transfer.avatarState() != null) {
             pendingStandbys.put(
                     ticket,
@@ -311,7 +313,7 @@ final class PlayerHandoffs {
 
     private BitWriter writePlayer(Standby standby, TransferState transfer, BitWriter out) {
         context.count(ClusterCounter.PLAYER_SENT);
-        TransferStateCodec.write(transfer, out.bits(standby.ticket().number(), Long.SIZE));
+        TransferStateCodec.write(transfer, /* isToSameRelease= */ false, out.bits(standby.ticket().number(), Long.SIZE));
         return out;
     }
 

@@ -4,6 +4,7 @@ import static dev.throng.internal.cluster.handoff.ClusterMessages.readBytes;
 import static dev.throng.internal.cluster.handoff.ClusterMessages.readList;
 import static dev.throng.internal.cluster.handoff.ClusterMessages.writeBytes;
 import static dev.throng.internal.cluster.handoff.ClusterMessages.writeList;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
 import dev.throng.internal.protocol.server.Login;
@@ -18,13 +19,15 @@ import java.util.Map;
 final class TransferStateCodec {
     private TransferStateCodec() {}
 
-    static void write(TransferState transfer, BitWriter out) {
+    /** @param isToSameRelease whether the receiver is known to have this server's schema */
+    static void write(TransferState transfer, boolean isToSameRelease, BitWriter out) {
         write(transfer.login(), out);
         writeBytes(transfer.note(), out);
         writeList(List.copyOf(transfer.groups().keySet()), out, out::text);
         TransferState.MirrorProgress progress = transfer.progress();
         out.bits(progress.viewFlags(), Byte.SIZE).golomb(progress.world(), 0).golomb(progress.epoch(), 4);
         out.golomb(progress.input(), 12).golomb(progress.appliedCount(), 12).bits(progress.creditSinceNs(), Long.SIZE);
+        ClientSchemaCodec.write(requireNonNull(progress.schema()), isToSameRelease, out);
         TransferState.Save character = transfer.character();
         writeBytes(character.saved(), out.golomb(character.epoch(), 8));
         AvatarState avatar = transfer.avatarState();
@@ -46,14 +49,20 @@ final class TransferStateCodec {
                 in.bits(Long.SIZE), readBytes(in), (int) in.bits(Integer.SIZE), false, in.below(Integer.MAX_VALUE, 4));
     }
 
-    static TransferState read(BitReader in) {
+    static TransferState read(BitReader in, ClientSchemaCodec schemas) {
         Login login = readLogin(in);
         byte[] note = readBytes(in);
         Map<String, Long> groups = readList(in, in::text).stream()
                 .distinct()
                 .collect(toUnmodifiableMap(group -> group, _ -> TransferState.FROM_NOW));
         var progress = new TransferState.MirrorProgress(
-                (int) in.bits(Byte.SIZE), in.golomb(0), in.golomb(4), in.golomb(12), in.golomb(12), in.bits(Long.SIZE));
+                (int) in.bits(Byte.SIZE),
+                in.golomb(0),
+                in.golomb(4),
+                in.golomb(12),
+                in.golomb(12),
+                in.bits(Long.SIZE),
+                schemas.read(in));
         var character = new TransferState.Save(in.golomb(8), readBytes(in));
         AvatarState avatar = in.flag()
                 ? new AvatarState(in.id(), readList(in, in::id), in.real(), in.real(), in.real(), in.real())

@@ -6,7 +6,6 @@ import dev.throng.internal.protocol.world.WorldProtocol;
 import dev.throng.internal.server.io.interest.EntitiesInRange;
 import dev.throng.internal.server.shared.frame.EntityIds;
 import dev.throng.internal.server.shared.frame.EntityRecords;
-import dev.throng.internal.server.shared.frame.ListRecords;
 import dev.throng.internal.server.shared.frame.Viewpoint;
 import dev.throng.internal.server.shared.frame.WorldFrame;
 
@@ -99,7 +98,7 @@ final class DueUpdates {
         boolean repeats =
                 frame.records.has(tag, EntityRecords.IS_ABRUPT) && isRepeated(known, handle, tag, kind, frame);
         boolean hasNews = (repeats ? frame.tick : changedTick(known, handle, tag, kind, frame)) > sentTick;
-        ListBaseline lists = ListRecords.areSent(kind, known.role(handle))
+        ListBaseline lists = client.formatOf(handle, tag).hasLists()
                 ? client.requireLists().review(client, handle, frame, found.entry(index), tag)
                 : null;
         boolean isWatched = isOwned || kind.isFullState() || isPursuing || repeats;

@@ -10,8 +10,7 @@ import dev.throng.internal.protocol.world.MotionQuantization;
 import dev.throng.internal.protocol.world.MovementGoal;
 import dev.throng.internal.protocol.world.WorldProtocol;
 import dev.throng.internal.server.shared.frame.EntityRecords;
-import dev.throng.internal.server.shared.frame.EntityTag;
-import dev.throng.internal.server.shared.frame.ListRecords;
+import dev.throng.internal.server.shared.frame.RecordFormat;
 import dev.throng.internal.server.shared.frame.ViewSettings;
 import dev.throng.internal.server.shared.frame.WorldFrame;
 
@@ -41,13 +40,15 @@ final class EntityDeltaWriter {
         lingerTicks = WorldProtocol.WAIT_SECONDS_MAX * space.tickRate();
     }
 
-    void write(ReplicationState known, int handle, WorldFrame frame, int entry, long tag, SnapshotBody body) {
+    void write(SnapshotRecipient client, int handle, WorldFrame frame, int entry, long tag, SnapshotBody body) {
+        ReplicationState known = client.known;
         EntityRecords records = frame.records;
         BitWriter out = body.records;
         CompiledSchema.Kind kind = records.layout(tag).kind;
         int role = known.role(handle);
+        RecordFormat format = client.formatOf(handle, tag);
         long baseTick = kind.isFullState() ? NEVER : known.ackedTick(handle);
-        writeHead(handle, role, baseTick, records, tag, out);
+        writeHead(handle, role, format, baseTick, records, tag, out);
         if (baseTick == NEVER
                 || out.flag(role == WorldProtocol.AVATAR || known.motionTick(handle, kind, records, tag) > baseTick)) {
             boolean byGoal = kind.hasGoals() && known.goesByGoal(handle);
@@ -62,7 +63,7 @@ final class EntityDeltaWriter {
                 writeAt(frame.tick, frame.readPose(entry, pose), frame, kind, body.startNote(WorldProtocol.EXACT_NOTE));
             }
         }
-        writeFields(role, baseTick, records, tag, out);
+        writeFields(role, format, baseTick, records, tag, out);
     }
 
     /** A despawned entity whose tombstone has expired leaves with no final record. */
@@ -92,16 +93,17 @@ final class EntityDeltaWriter {
         long tag = frame.tag(tombstone);
         CompiledSchema.Kind kind = records.layout(tag).kind;
         int role = known.role(handle);
+        RecordFormat format = client.formatOf(handle, tag);
         long ackedTick = known.finalBaseTick(handle);
         long baseTick = kind.isFullState() ? NEVER : ackedTick;
         boolean moves = records.keyframeTick(tag) > baseTick || known.goesByGoal(handle);
-        boolean hasLists = ListRecords.areSent(kind, role);
+        boolean hasLists = format.hasLists();
         boolean hasDelta = hasLists && lists.tryEncodeFinal(client, handle, frame, tag);
         if (!moves && !hasDelta && records.fieldsTick(tag, role) <= baseTick) {
             return false;
         }
         BitWriter out = body.notes;
-        writeHead(handle, role, baseTick, records, tag, out);
+        writeHead(handle, role, format, baseTick, records, tag, out);
         if (baseTick == NEVER || out.flag(moves)) {
             long tick = frame.despawnTick(tombstone) - (records.has(tag, EntityRecords.STANDS) ? 1 : 0);
             if (hasFog) {
@@ -111,7 +113,7 @@ final class EntityDeltaWriter {
             }
             out.bits(0, kind.hasGoals() ? 1 : 0);
         }
-        writeFields(role, baseTick, records, tag, out);
+        writeFields(role, format, baseTick, records, tag, out);
         if (hasDelta) {
             lists.writeEncoded(frame.tick, out);
         } else if (hasLists) {
@@ -123,23 +125,25 @@ final class EntityDeltaWriter {
         return true;
     }
 
-    private static void writeHead(int handle, int role, long baseTick, EntityRecords records, long tag, BitWriter out) {
+    private static void writeHead(
+            int handle, int role, RecordFormat format, long baseTick, EntityRecords records, long tag, BitWriter out) {
         boolean enters = baseTick == NEVER;
         out.bits(enters ? WorldProtocol.ENTER : WorldProtocol.UPDATE, 2).golomb(handle, WorldProtocol.HANDLE_ORDER);
         if (enters) {
-            out.golomb(EntityTag.kindIndex(tag), 1)
+            out.golomb(format.kindIndex, 1)
                     .id(records.id(tag))
                     .bits(role == WorldProtocol.MEMBER ? WorldProtocol.OTHERS : role, 2);
         } else {
             // The entity's type gives the record's length, so a client that no longer has the entity can skip it.
-            out.golomb(EntityTag.kindIndex(tag), 0).flag(WorldProtocol.isOwned(role));
+            out.golomb(format.kindIndex, 0).flag(WorldProtocol.isOwned(role));
         }
     }
 
-    private static void writeFields(int role, long baseTick, EntityRecords records, long tag, BitWriter out) {
+    private static void writeFields(
+            int role, RecordFormat format, long baseTick, EntityRecords records, long tag, BitWriter out) {
         CompiledSchema.Kind kind = records.layout(tag).kind;
         if (out.flag(kind.isFullState() || records.fieldsTick(tag, role) > baseTick)) {
-            records.writeFields(tag, role, kind.isFullState() ? Long.MIN_VALUE : baseTick, out);
+            records.writeFields(tag, format, kind.isFullState() ? Long.MIN_VALUE : baseTick, out);
         }
     }
 

@@ -63,9 +63,9 @@ final class InterestUpdater {
             passedTicks = EntityTag.AGE_LIMIT;
         }
         handles.start(known, frame.slotCount);
-        selector.select(known, finder, frame, viewpoint);
+        selector.select(client, finder, frame, viewpoint);
         due.start(client, viewpoint);
-        keepOwned(known, frame.records, viewpoint);
+        keepOwned(client, frame.records, viewpoint);
         classifyFound(known, viewpoint.ownedCount, frame.tick, passedTicks);
         preloadRecords(changed, frame.records);
         preloadRecords(entering, frame.records);
@@ -97,10 +97,14 @@ final class InterestUpdater {
     }
 
     /** An owned entity waits for a handle only if leaves that are yet to be acked have taken all the spare ones. */
-    private void keepOwned(ReplicationState known, EntityRecords records, Viewpoint viewpoint) {
+    private void keepOwned(SnapshotRecipient client, EntityRecords records, Viewpoint viewpoint) {
+        ReplicationState known = client.known;
         owned.start(viewpoint.ownedCount);
         for (int index = 0; index < viewpoint.ownedCount; index++) {
             long tag = found.tag(index);
+            if (!client.locator.schema().knowsTypeOf(tag)) {
+                continue;
+            }
             int role = found.entry(index) == viewpoint.avatarEntry ? AVATAR : OWNED;
             int handle = handles.find(known, EntityTag.slot(tag));
             if (handle < 0 && known.usedCount() < WorldProtocol.HANDLES_MAX) {

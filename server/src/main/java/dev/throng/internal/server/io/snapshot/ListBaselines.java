@@ -60,7 +60,7 @@ final class ListBaselines {
         baseline.entry = entry;
         baseline.tag = tag;
         baseline.onReview(
-                ListRecords.changedTick(frame.records, tag, client.known.role(handle)),
+                ListRecords.changedTick(frame.records, tag, client.formatOf(handle, tag)),
                 client.progress.earliestChangeTick(frame.tick));
         if (!baseline.isSettled()) {
             unsettled.add(baseline);

@@ -6,6 +6,7 @@ import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.protocol.world.ListDelta;
 import dev.throng.internal.protocol.world.ListPart;
 import dev.throng.internal.server.shared.frame.ListRecords;
+import dev.throng.internal.server.shared.frame.RecordFormat;
 import dev.throng.internal.server.shared.frame.WorldFrame;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,7 @@ final class ListPartWriter {
         boolean isWanted = lists.isDue(baseline) || (baseline.ackedTick == NEVER && !baseline.isBlocked);
         if (baseline.held == null && isWanted) {
             int bytesMax = lists.canHold() ? ListDelta.BYTES_MAX : ListDelta.SHORT_BYTES_MAX;
-            if (!tryEncode(frame, tag, client.known.role(handle), baseline, bytesMax)) {
+            if (!tryEncode(frame, tag, client.formatOf(handle, tag), baseline, bytesMax)) {
                 baseline.isBlocked = true;
             } else if (delta.lengthBytes() > ListDelta.SHORT_BYTES_MAX) {
                 lists.hold(baseline, delta.message().toByteArray(), frame.tick);
@@ -60,9 +61,9 @@ final class ListPartWriter {
      */
     boolean tryEncodeFinal(SnapshotRecipient client, int handle, WorldFrame frame, long tag) {
         ListBaseline baseline = client.requireLists().get(handle);
-        int role = client.known.role(handle);
-        return (baseline.ackedTick == NEVER || ListRecords.changedTick(frame.records, tag, role) > baseline.ackedTick)
-                && tryEncode(frame, tag, role, baseline, ListDelta.SHORT_BYTES_MAX);
+        RecordFormat format = client.formatOf(handle, tag);
+        return (baseline.ackedTick == NEVER || ListRecords.changedTick(frame.records, tag, format) > baseline.ackedTick)
+                && tryEncode(frame, tag, format, baseline, ListDelta.SHORT_BYTES_MAX);
     }
 
     void writeEncoded(long tick, BitWriter out) {
@@ -71,7 +72,7 @@ final class ListPartWriter {
         out.append(delta, 0, delta.lengthBytes() * Byte.SIZE);
     }
 
-    private boolean tryEncode(WorldFrame frame, long tag, int role, ListBaseline baseline, int bytesMax) {
-        return ListRecords.tryWriteDelta(frame.records, tag, role, baseline.ackedTick, bytesMax, delta.rewind(0));
+    private boolean tryEncode(WorldFrame frame, long tag, RecordFormat format, ListBaseline baseline, int bytesMax) {
+        return ListRecords.tryWriteDelta(frame.records, tag, format, baseline.ackedTick, bytesMax, delta.rewind(0));
     }
 }

@@ -7,7 +7,6 @@ import dev.throng.internal.protocol.world.SnapshotAppendix;
 import dev.throng.internal.protocol.world.SnapshotHeader;
 import dev.throng.internal.protocol.world.WorldProtocol;
 import dev.throng.internal.server.shared.frame.EntityRecords;
-import dev.throng.internal.server.shared.frame.ListRecords;
 import dev.throng.internal.server.shared.frame.ViewSettings;
 import dev.throng.internal.server.shared.frame.Viewpoint;
 import dev.throng.internal.server.shared.frame.WorldFrame;
@@ -114,11 +113,11 @@ final class PacketAssembler {
         if (known.isLeaving(handle)) {
             deltas.writeLeave(client, handle, frame, body);
         } else {
-            deltas.write(known, handle, frame, entry, tag, body);
+            deltas.write(client, handle, frame, entry, tag, body);
         }
         boolean hasLists = client.lists != null
                 && !known.isLeaving(handle)
-                && ListRecords.areSent(frame.records.layout(tag).kind, known.role(handle));
+                && client.formatOf(handle, tag).hasLists();
         if (hasLists) {
             int roomBytes = (roomBits - body.lengthBits() - ListPart.HEAD_BITS_MAX) / Byte.SIZE;
             int creditBytes = (int) (client.creditBytes * creditShare);

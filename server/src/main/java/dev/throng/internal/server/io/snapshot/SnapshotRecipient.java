@@ -2,6 +2,7 @@ package dev.throng.internal.server.io.snapshot;
 
 import dev.throng.internal.protocol.collections.IndexedList;
 import dev.throng.internal.protocol.server.ServerConnection;
+import dev.throng.internal.server.shared.frame.RecordFormat;
 import dev.throng.internal.server.shared.frame.ViewpointLocator;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +75,11 @@ public final class SnapshotRecipient implements IndexedList.Element {
     @Override
     public void setListIndex(int index) {
         listIndex = index;
+    }
+
+    /** How the entity under this handle is sent, in the client's schema and the handle's role. */
+    RecordFormat formatOf(int handle, long tag) {
+        return locator.schema().formatOf(tag, known.role(handle));
     }
 
     ListBaselines requireLists() {

@@ -4,6 +4,7 @@ import dev.throng.game.Visibility;
 import dev.throng.internal.protocol.world.WorldProtocol;
 import dev.throng.internal.server.io.interest.EntitiesInRange;
 import dev.throng.internal.server.io.interest.InterestFinder;
+import dev.throng.internal.server.shared.frame.ClientSchema;
 import dev.throng.internal.server.shared.frame.EntityTag;
 import dev.throng.internal.server.shared.frame.FrameEntity;
 import dev.throng.internal.server.shared.frame.ViewSettings;
@@ -58,9 +59,10 @@ final class ViewSelector {
     }
 
     /** Fills {@link #found}. An owned entity may be listed a second time, among the others. */
-    void select(ReplicationState known, InterestFinder finder, WorldFrame frame, Viewpoint from) {
+    void select(SnapshotRecipient client, InterestFinder finder, WorldFrame frame, Viewpoint from) {
+        ReplicationState known = client.known;
         int limit = Math.min(OTHERS_MAX, SHARED_HANDLES - from.ownedCount);
-        search(known, finder, frame, from);
+        search(client, finder, frame, from);
         if (known.rangeShare == 1 && found.count() - from.ownedCount <= limit) {
             return;
         }
@@ -75,7 +77,7 @@ final class ViewSelector {
             onViewFull.run();
         } else if (known.rangeShare < 1) {
             known.rangeShare = 1;
-            select(known, finder, frame, from);
+            select(client, finder, frame, from);
         }
         found.removeDropped();
     }
@@ -98,7 +100,8 @@ final class ViewSelector {
         return nearest;
     }
 
-    private void search(ReplicationState known, InterestFinder finder, WorldFrame frame, Viewpoint from) {
+    private void search(SnapshotRecipient client, InterestFinder finder, WorldFrame frame, Viewpoint from) {
+        ReplicationState known = client.known;
         found.start(from, known.rangeShare);
         for (int entry = from.firstOwnedEntry; entry < from.firstOwnedEntry + from.ownedCount; entry++) {
             found.add(entry, frame.tag(entry), 0);
@@ -109,10 +112,23 @@ final class ViewSelector {
         if (firstSearched > from.ownedCount) {
             audiences.dropCopies(found, firstSearched);
         }
+        if (!client.locator.schema().isOwn) {
+            dropUnknownTypes(client.locator.schema(), from);
+        }
         if (filter != null) {
             dropOwnedCopies(frame, from);
             applyFilter(filter, frame, from);
         }
+    }
+
+    /** The player's own entities keep their places in the list, whatever their types. */
+    private void dropUnknownTypes(ClientSchema schema, Viewpoint from) {
+        for (int i = from.ownedCount; i < found.count(); i++) {
+            if (!schema.knowsTypeOf(found.tag(i))) {
+                found.drop(i);
+            }
+        }
+        found.removeDropped();
     }
 
     private void dropOwnedCopies(WorldFrame frame, Viewpoint from) {

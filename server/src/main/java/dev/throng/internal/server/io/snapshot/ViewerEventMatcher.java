@@ -1,11 +1,14 @@
 package dev.throng.internal.server.io.snapshot;
 
 import dev.throng.internal.protocol.world.BitWriter;
+import dev.throng.internal.protocol.world.EventTranslator;
 import dev.throng.internal.protocol.world.WorldProtocol;
+import dev.throng.internal.server.shared.frame.ClientSchema;
 import dev.throng.internal.server.shared.frame.EntityIds;
 import dev.throng.internal.server.shared.frame.EntityRecords;
 import dev.throng.internal.server.shared.frame.ViewerEvents;
 import dev.throng.internal.server.shared.frame.WorldFrame;
+import dev.throng.net.Message;
 import java.util.Arrays;
 import org.agrona.collections.Int2IntHashMap;
 import org.agrona.collections.IntArrayList;
@@ -26,6 +29,7 @@ final class ViewerEventMatcher {
     private final IntArrayList newerOfSlot = new IntArrayList();
 
     private final BitWriter message = new BitWriter();
+    private final EventTranslator translator = new EventTranslator();
     private long indexedLogId;
     private long indexedNumber;
     private int[] matches = {};
@@ -87,6 +91,9 @@ final class ViewerEventMatcher {
             int address = addresses.getInt(matches[i]);
             long tick = words[address + ViewerEvents.TICK];
             ViewerEvents.writeMessage(words, address, message.rewind(0));
+            if (!client.locator.schema().isOwn && !tryTranslate(client.locator.schema())) {
+                continue;
+            }
             message.golomb(client.locator.world(), 0).golomb(tick, WorldProtocol.TICK_ORDER);
             if (words[address + ViewerEvents.IS_RELIABLE] != 0) {
                 client.messages.addReliableEvent(indexedNumber - matches[i], tick, message.message());
@@ -96,6 +103,19 @@ final class ViewerEventMatcher {
         }
         client.messages.order().onChecked(indexedNumber);
         return matchCount > 0;
+    }
+
+    /** Rewrites the message in the client's schema. Returns false if that has no such event. */
+    private boolean tryTranslate(ClientSchema schema) {
+        Message translated = translator.translate(message.message(), schema.toClient);
+        if (translated == null) {
+            return false;
+        }
+        message.rewind(0);
+        for (int i = 0; i < translated.length(); i++) {
+            message.bits(translated.byteAt(i), Byte.SIZE);
+        }
+        return true;
     }
 
     private void index(ViewerEvents events, long[] words, int count) {

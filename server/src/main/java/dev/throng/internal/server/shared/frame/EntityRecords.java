@@ -145,14 +145,11 @@ public final class EntityRecords {
     }
 
     /** Writes a flag for each field that a client expects, and the value of each that its role sees and that changed after a tick. */
-    public void writeFields(long tag, int role, long baseTick, BitWriter out) {
+    public void writeFields(long tag, RecordFormat format, long baseTick, BitWriter out) {
         RecordLayout layout = layout(tag);
-        int count = layout.kind.visibleCount(WorldProtocol.isOwned(role));
-        int seenCount = role == WorldProtocol.OTHERS ? layout.kind.publicCount() : count;
         int values = partsOf(tag) + layout.values;
-        for (int index = 0; index < count; index++) {
-            if (!layout.kind.layout().isList(index)
-                    && out.flag(index < seenCount && fieldTick(tag, index) > baseTick)) {
+        for (int index : format.fields) {
+            if (out.flag(index < format.seenCount && fieldTick(tag, index) > baseTick)) {
                 layout.kind.layout().write(index, words, values, out);
             }
         }

@@ -3,13 +3,11 @@ package dev.throng.internal.server.shared.frame;
 import static dev.throng.internal.server.shared.frame.EntityRecords.NEVER;
 
 import dev.throng.internal.protocol.world.BitWriter;
-import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.internal.protocol.world.FieldLayout;
 import dev.throng.internal.protocol.world.FieldValues;
 import dev.throng.internal.protocol.world.ListDelta;
 import dev.throng.internal.protocol.world.ListLayout;
 import dev.throng.internal.protocol.world.ListStorage;
-import dev.throng.internal.protocol.world.WorldProtocol;
 
 /**
  * Reads the lists of entities' records. A list lies outside its record, in blocks that later records share. So a move
@@ -22,9 +20,6 @@ import dev.throng.internal.protocol.world.WorldProtocol;
  * </pre>
  */
 public final class ListRecords {
-    /** The role of another server, which gets every list. */
-    public static final int SERVER = -1;
-
     // The words of a reference to a directory or a page.
     public static final int ADDRESS = 0;
     public static final int TICK = 1;
@@ -46,17 +41,11 @@ public final class ListRecords {
         return directory < 0 ? 0 : (int) words[directory];
     }
 
-    /** Whether a record that is sent in this role has a place for lists. */
-    public static boolean areSent(CompiledSchema.Kind kind, int role) {
-        return kind.layout().listCount() > 0 && kind.layout().hasLists(fieldCount(kind, role));
-    }
-
-    /** The last tick at which a list changed that the role sees. */
-    public static long changedTick(EntityRecords records, long tag, int role) {
-        CompiledSchema.Kind kind = records.layout(tag).kind;
+    /** The last tick at which a list changed that the format's reader sees. */
+    public static long changedTick(EntityRecords records, long tag, RecordFormat format) {
         long tick = NEVER;
-        for (int ordinal = kind.layout().listCount(fieldCount(kind, role)) - 1; ordinal >= 0; ordinal--) {
-            tick = Math.max(tick, tickSeen(records, tag, ordinal, role));
+        for (int ordinal : format.lists) {
+            tick = Math.max(tick, tickSeen(records, tag, ordinal, format));
         }
         return tick;
     }
@@ -66,12 +55,11 @@ public final class ListRecords {
      * false, once the writer holds more than {@code bytesMax}.
      */
     public static boolean tryWriteDelta(
-            EntityRecords records, long tag, int role, long baseTick, int bytesMax, BitWriter out) {
-        CompiledSchema.Kind kind = records.layout(tag).kind;
-        FieldLayout layout = kind.layout();
+            EntityRecords records, long tag, RecordFormat format, long baseTick, int bytesMax, BitWriter out) {
+        FieldLayout layout = records.layout(tag).kind.layout();
         out.flag(baseTick == NEVER);
-        for (int ordinal = 0; ordinal < layout.listCount(fieldCount(kind, role)); ordinal++) {
-            if (out.flag(tickSeen(records, tag, ordinal, role) > baseTick)) {
+        for (int ordinal : format.lists) {
+            if (out.flag(tickSeen(records, tag, ordinal, format) > baseTick)) {
                 int directory = (int) records.words[referenceOf(records, tag, ordinal) + ADDRESS];
                 writeRows(records.words, directory, layout.list(layout.indexOfList(ordinal)), baseTick, bytesMax, out);
             }
@@ -94,14 +82,9 @@ public final class ListRecords {
         }
     }
 
-    private static int fieldCount(CompiledSchema.Kind kind, int role) {
-        return role == SERVER ? kind.layout().fieldCount() : kind.visibleCount(WorldProtocol.isOwned(role));
-    }
-
     /** To those outside a group, its lists have never changed. */
-    private static long tickSeen(EntityRecords records, long tag, int ordinal, int role) {
-        CompiledSchema.Kind kind = records.layout(tag).kind;
-        boolean isHidden = role == WorldProtocol.OTHERS && kind.layout().indexOfList(ordinal) >= kind.publicCount();
+    private static long tickSeen(EntityRecords records, long tag, int ordinal, RecordFormat format) {
+        boolean isHidden = records.layout(tag).kind.layout().indexOfList(ordinal) >= format.seenCount;
         return isHidden ? NEVER : records.words[referenceOf(records, tag, ordinal) + TICK];
     }
 

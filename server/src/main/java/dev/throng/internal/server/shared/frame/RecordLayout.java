@@ -29,6 +29,9 @@ public final class RecordLayout {
 
     public final CompiledSchema.Kind kind;
 
+    /** How other servers are sent the lists. */
+    public final RecordFormat serverFormat;
+
     /** How many fields the record holds. Server-only fields are there only for a filter or a routing space. */
     public final int fieldCount;
 
@@ -63,6 +66,7 @@ public final class RecordLayout {
 
     RecordLayout(CompiledSchema.Kind kind, boolean isFiltered, boolean hasFog) {
         this.kind = kind;
+        serverFormat = RecordFormat.forServer(kind);
         fieldCount = isFiltered ? kind.layout().fieldCount() : kind.ownedCount();
         ownerFieldsTick = 0;
         groupFieldsTick = ownerFieldsTick + (hasOwnerFields() ? 1 : 0);

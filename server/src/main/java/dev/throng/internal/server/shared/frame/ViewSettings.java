@@ -23,6 +23,10 @@ public final class ViewSettings {
     public final CompiledSchema schema;
     public final MotionQuantization space;
     public final Views views;
+
+    /** The schema of the clients that log in at this server. */
+    public final ClientSchema clientSchema;
+
     public final boolean hasFog;
 
     /** Whether the game has a filter or a routing space, which may look at anything. */
@@ -55,6 +59,7 @@ public final class ViewSettings {
         this.schema = schema;
         this.views = views;
         space = schema.space;
+        clientSchema = ClientSchema.own(schema);
         hasFog = !views.sights().isEmpty();
         isFiltered = views.filter() != null || views.search() instanceof Search.RoutingSpace;
         sights = byKind(views.sights());

@@ -1,4 +1,5 @@
 package dev.throng.internal.server.shared.frame;
 
-/** Locates one player in a world's frames, and holds the world number and epoch for their snapshot headers. */
-public record ViewpointLocator(FramePublisher publisher, int slot, long playerId, long world, long epoch) {}
+/** Locates one player in a world's frames, and holds the world number, the epoch and the schema of their snapshots. */
+public record ViewpointLocator(
+        FramePublisher publisher, int slot, long playerId, long world, long epoch, ClientSchema schema) {}

@@ -1,6 +1,7 @@
 package dev.throng.internal.server.shared.transfer;
 
 import dev.throng.internal.protocol.server.Login;
+import dev.throng.internal.server.shared.frame.ClientSchema;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +33,17 @@ public record TransferState(
      * @param epoch how many times the player has changed worlds or servers
      * @param input the number of the last input that was applied or given up
      * @param creditSinceNs the server time from which their unspent input credit counts
+     * @param schema what the client was sent as it logged in, or null for the schema of the server that has this state
      */
     public record MirrorProgress(
-            int viewFlags, long world, long epoch, long input, long appliedCount, long creditSinceNs) {
-        public static final MirrorProgress START = new MirrorProgress(-1, 0, 0, 0, 0, 0);
+            int viewFlags,
+            long world,
+            long epoch,
+            long input,
+            long appliedCount,
+            long creditSinceNs,
+            @Nullable ClientSchema schema) {
+        public static final MirrorProgress START = new MirrorProgress(-1, 0, 0, 0, 0, 0, null);
     }
 
     /** The character as it is now, and the epoch at which the server that the player leaves holds it. */

@@ -8,6 +8,7 @@ import dev.throng.internal.protocol.world.Keyframe;
 import dev.throng.internal.protocol.world.ListDelta;
 import dev.throng.internal.server.shared.TextNames;
 import dev.throng.internal.server.shared.frame.EntityIds;
+import dev.throng.internal.server.shared.frame.EntityRecords;
 import dev.throng.internal.server.shared.frame.EntityTag;
 import dev.throng.internal.server.shared.frame.ListRecords;
 import dev.throng.internal.server.spi.Disclosure;
@@ -211,13 +212,14 @@ sealed class HostedEntity extends HostedBody implements IndexedList.Element perm
 
     @Override
     public boolean hasListChangeSince(long tick) {
-        return ListRecords.changedTick(scene().changes.memory.records, tag, ListRecords.SERVER) > tick;
+        EntityRecords records = scene().changes.memory.records;
+        return ListRecords.changedTick(records, tag, records.layout(tag).serverFormat) > tick;
     }
 
     @Override
     public void writeListDelta(long baseTick, BitWriter out) {
-        ListRecords.tryWriteDelta(
-                scene().changes.memory.records, tag, ListRecords.SERVER, baseTick, Integer.MAX_VALUE, out);
+        EntityRecords records = scene().changes.memory.records;
+        ListRecords.tryWriteDelta(records, tag, records.layout(tag).serverFormat, baseTick, Integer.MAX_VALUE, out);
     }
 
     @Override

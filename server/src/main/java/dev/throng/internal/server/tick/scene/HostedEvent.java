@@ -41,7 +41,7 @@ final class HostedEvent implements Scene.Event {
         Message message = encode();
         SceneViewer viewer = scene.findViewer(player);
         if (viewer != null) {
-            scene.send(viewer, channel(), message);
+            scene.recipients.send(viewer, channel(), message);
         }
     }
 
@@ -49,7 +49,7 @@ final class HostedEvent implements Scene.Event {
     public void sendTo(Scene.Group group) {
         Message message = encode();
         for (SceneViewer viewer : ((HostedGroup) group).membersIn(scene)) {
-            scene.send(viewer, channel(), message);
+            scene.recipients.send(viewer, channel(), message);
         }
     }
 

@@ -1,11 +1,14 @@
 package dev.throng.internal.server.tick.scene;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.throng.game.Player;
 import dev.throng.game.Request;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.internal.protocol.world.FieldValues;
+import dev.throng.internal.protocol.world.SchemaMapping.RequestMapping;
 import dev.throng.internal.protocol.world.WorldProtocol;
 import dev.throng.net.EndReason;
 import dev.throng.net.Ending;
@@ -24,13 +27,14 @@ final class HostedRequest implements Request {
     private boolean answered;
     private boolean isOrphaned;
 
-    HostedRequest(HostedScene scene, SceneViewer viewer, CompiledSchema.Request form, long number, BitReader in) {
+    /** The mapping is from the client's schema to the server's. */
+    HostedRequest(HostedScene scene, SceneViewer viewer, RequestMapping mapping, long number, BitReader in) {
         this.scene = scene;
         this.viewer = viewer;
-        this.form = form;
+        form = mapping.to();
         this.number = number;
         fields = new FieldValues(form.layout());
-        fields.readAll(in);
+        mapping.fields().readAll(in, fields);
         replyFields = new FieldValues(form.replyLayout());
         viewer.openRequests.add(this);
     }
@@ -58,7 +62,9 @@ final class HostedRequest implements Request {
     @Override
     public void reply() {
         BitWriter out = startAnswer(WorldProtocol.REPLY);
-        replyFields.writeAll(out);
+        requireNonNull(viewer.schema.toClient.request(form.index()))
+                .replyFields()
+                .writeAll(replyFields, out);
         send(out);
     }
 

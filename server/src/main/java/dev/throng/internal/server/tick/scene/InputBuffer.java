@@ -2,6 +2,7 @@ package dev.throng.internal.server.tick.scene;
 
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.FieldLayout;
+import dev.throng.internal.protocol.world.FieldMapping;
 import dev.throng.internal.protocol.world.FieldValues;
 import dev.throng.internal.protocol.world.WorldProtocol;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +47,9 @@ final class InputBuffer {
     /** The ring's other elements, each made when it is first needed. */
     private @Nullable Input[] ring = NO_INPUTS;
 
-    private final FieldLayout layout;
+    /** From the client's fields to the server's. */
+    private final FieldMapping fields;
+
     private final long tickNs;
     private final int creditMax;
     private final int calmTicks;
@@ -61,9 +64,9 @@ final class InputBuffer {
     /** For how many ticks in a row an input has been left over. */
     private int surplusTicks;
 
-    InputBuffer(FieldLayout layout, int tickRate) {
-        this.layout = layout;
-        zeroth = new Input(layout);
+    InputBuffer(FieldMapping fields, int tickRate) {
+        this.fields = fields;
+        zeroth = new Input(fields.to);
         tickNs = 1_000_000_000L / tickRate;
         creditMax = (int) Math.max(2, CREDIT_SECONDS_MAX * tickRate);
         calmTicks = (int) (CALM_SECONDS * tickRate);
@@ -94,6 +97,10 @@ final class InputBuffer {
      * last in the message, and are looked at only after a gap.
      */
     void read(BitReader in, FieldValues spare, long arrivedNs, long takenNs) {
+        if (fields.from.fieldCount() < fields.to.fieldCount()) {
+            // The fields that this client lacks would keep the values of another player's input.
+            spare.reset(fields.to);
+        }
         long number = in.golomb(12);
         long viewParts = in.golomb(20);
         int count = in.below(WorldProtocol.NEWEST_INPUTS_MAX, 0) + 1;
@@ -152,7 +159,7 @@ final class InputBuffer {
         long viewParts = baseViewParts;
         for (long number = firstNumber; number < firstNumber + count && !in.failed(); number++) {
             viewParts += in.signed(5);
-            spare.readAll(in);
+            fields.readAll(in, spare);
             if (number > newest && !in.failed()) {
                 Input input = add(number);
                 input.copyFrom(spare);
@@ -192,7 +199,7 @@ final class InputBuffer {
         }
         Input input = ring[index];
         if (input == null) {
-            input = new Input(layout);
+            input = new Input(fields.to);
             ring[index] = input;
         }
         return input;

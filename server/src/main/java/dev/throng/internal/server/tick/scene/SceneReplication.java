@@ -1,13 +1,17 @@
 package dev.throng.internal.server.tick.scene;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.throng.game.Entity;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.internal.protocol.world.FieldValues;
-import dev.throng.internal.protocol.world.SchemaCodec;
+import dev.throng.internal.protocol.world.SchemaMapping;
 import dev.throng.internal.protocol.world.WorldProtocol;
 import dev.throng.internal.server.shared.CatchUpWindow;
+import dev.throng.internal.server.shared.frame.ClientSchema;
 import dev.throng.internal.server.shared.frame.FramePublisher;
 import dev.throng.internal.server.shared.frame.ViewpointLocator;
 import dev.throng.internal.server.shared.transfer.TransferState;
@@ -21,9 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs a scene's part of each tick, and brings in players, inputs and requests. It belongs to the tick thread. */
 public final class SceneReplication implements WorldReplication {
     private final HostedScene scene;
-    private final CompiledSchema schema;
     private final LongSupplier clock;
-    private final Message schemaMessage;
     private final FieldValues spareInput;
     private final BitReader reader = new BitReader();
     private final InputAllowance allowance;
@@ -32,11 +34,9 @@ public final class SceneReplication implements WorldReplication {
     public SceneReplication(SceneHost host, FramePublisher publisher, CatchUpWindow catchUp, LongSupplier clock) {
         this.clock = clock;
         scene = new HostedScene(host, publisher, clock);
-        schema = publisher.settings.schema;
+        CompiledSchema schema = publisher.settings.schema;
         allowance = new InputAllowance(catchUp, schema.space.tickRate());
         spareInput = new FieldValues(schema.input);
-        SchemaCodec.write(schema, WorldProtocol.start(WorldProtocol.SCHEMA, scene.writer));
-        schemaMessage = Message.of(scene.writer.message().toByteArray());
     }
 
     @Override
@@ -73,24 +73,24 @@ public final class SceneReplication implements WorldReplication {
 
     @Override
     public ViewpointLocator add(ScenePlayer player, TransferState.MirrorProgress progress) {
-        var inputs = new InputBuffer(schema.input, schema.space.tickRate());
+        ClientSchema clientSchema = requireNonNullElse(progress.schema(), scene.settings.clientSchema);
         var viewer = new SceneViewer(
-                player, progress.world(), inputs, scene.settings.views.focus(), scene.recipients.spectators);
+                player, progress.world(), clientSchema, scene.settings.views.focus(), scene.recipients.spectators);
         viewer.slot = scene.viewers.add(viewer);
         player.setSceneSlot(viewer.slot);
         return new ViewpointLocator(
-                scene.publisher, player.sceneSlot(), player.id(), progress.world(), progress.epoch());
+                scene.publisher, player.sceneSlot(), player.id(), progress.world(), progress.epoch(), clientSchema);
     }
 
     @Override
     public void disconnect(ScenePlayer player) {
-        scene.viewerOf(player).forgetClient(new InputBuffer(schema.input, schema.space.tickRate()));
+        scene.viewerOf(player).forgetClient(scene.settings.clientSchema);
     }
 
     @Override
     public ViewpointLocator reconnect(ScenePlayer player) {
         scene.viewerOf(player).orderedCount = 0;
-        return new ViewpointLocator(scene.publisher, player.sceneSlot(), player.id(), 0, 0);
+        return new ViewpointLocator(scene.publisher, player.sceneSlot(), player.id(), 0, 0, scene.settings.clientSchema);
     }
 
     @Override
@@ -106,7 +106,7 @@ public final class SceneReplication implements WorldReplication {
 
     @Override
     public void sendEvent(ScenePlayer player, Channel channel, Message event) {
-        scene.send(scene.viewerOf(player), channel, event);
+        scene.recipients.send(scene.viewerOf(player), channel, event);
     }
 
     @Override
@@ -118,14 +118,15 @@ public final class SceneReplication implements WorldReplication {
 
     @Override
     public boolean tryReadRequest(ScenePlayer player, Message message) {
-        if (schema.requests.isEmpty()) {
+        SceneViewer viewer = scene.viewerOf(player);
+        SchemaMapping fromClient = viewer.schema.fromClient;
+        if (fromClient.from.requests.isEmpty()) {
             return false;
         }
-        SceneViewer viewer = scene.viewerOf(player);
         reader.reset(message).bits(Byte.SIZE);
         long number = reader.golomb(4);
-        CompiledSchema.Request form = schema.requests.get(reader.below(schema.requests.size(), 2));
-        var request = new HostedRequest(scene, viewer, form, number, reader);
+        int index = reader.below(fromClient.from.requests.size(), 2);
+        var request = new HostedRequest(scene, viewer, requireNonNull(fromClient.request(index)), number, reader);
         if (reader.failed()) {
             return false;
         }
@@ -147,7 +148,8 @@ public final class SceneReplication implements WorldReplication {
                 progress.epoch(),
                 viewer.inputs.consumed(),
                 viewer.inputLog.appliedCount(),
-                viewer.inputs.creditSinceNs(tickStartNs));
+                viewer.inputs.creditSinceNs(tickStartNs),
+                viewer.schema);
     }
 
     @Override
@@ -161,7 +163,7 @@ public final class SceneReplication implements WorldReplication {
     @Override
     public void onAdmitted(ScenePlayer player, @Nullable TransferState transfer) {
         if (transfer == null) {
-            player.sendSystem(WorldProtocol.ORDERED, schemaMessage);
+            player.sendSystem(WorldProtocol.ORDERED, scene.settings.clientSchema.message);
             return;
         }
         SceneViewer viewer = scene.viewerOf(player);

@@ -2,6 +2,7 @@ package dev.throng.internal.server.tick.scene;
 
 import dev.throng.internal.protocol.collections.IndexedList;
 import dev.throng.internal.protocol.world.WorldProtocol;
+import dev.throng.internal.server.shared.frame.ClientSchema;
 import dev.throng.internal.server.shared.frame.Viewpoint;
 import dev.throng.internal.server.spi.ScenePlayer;
 import java.util.ArrayList;
@@ -14,6 +15,10 @@ final class SceneViewer extends Viewpoint implements IndexedList.Element {
     private static final int OWNED_MAX = WorldProtocol.HANDLES_MAX / 2;
 
     final ScenePlayer player;
+
+    /** What the player's client was sent as it logged in, perhaps by a server of another release. */
+    ClientSchema schema;
+
     InputBuffer inputs;
 
     /** The viewer's slot in its scene. */
@@ -42,13 +47,14 @@ final class SceneViewer extends Viewpoint implements IndexedList.Element {
     SceneViewer(
             ScenePlayer player,
             long worldNumber,
-            InputBuffer inputs,
+            ClientSchema schema,
             double focus,
             IndexedList<SceneViewer> spectators) {
         this.worldNumber = worldNumber;
         this.spectators = spectators;
         this.player = player;
-        this.inputs = inputs;
+        this.schema = schema;
+        inputs = newInputs(schema);
         this.focus = focus;
         playerId = player.id();
         setAvatar(null);
@@ -70,8 +76,9 @@ final class SceneViewer extends Viewpoint implements IndexedList.Element {
     }
 
     /** Drops all that belongs to a client that has gone, since the next one counts everything from the start. */
-    void forgetClient(InputBuffer empty) {
-        inputs = empty;
+    void forgetClient(ClientSchema nextSchema) {
+        schema = nextSchema;
+        inputs = newInputs(nextSchema);
         inputLog.clear();
         viewTick = Double.MAX_VALUE;
         worldNumber = 0;
@@ -120,6 +127,10 @@ final class SceneViewer extends Viewpoint implements IndexedList.Element {
             y = avatar.y;
             z = avatar.z;
         }
+    }
+
+    private static InputBuffer newInputs(ClientSchema schema) {
+        return new InputBuffer(schema.fromClient.input, schema.fromClient.to.space.tickRate());
     }
 
     private void relist() {

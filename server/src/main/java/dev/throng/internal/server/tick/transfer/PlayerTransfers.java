@@ -102,7 +102,7 @@ public record PlayerTransfers(WorldContext world, WorldPlayers worldPlayers, Joi
         }
         TransferState.MirrorProgress before = player.progress();
         var progress = new TransferState.MirrorProgress(
-                player.viewFlags, before.world() + (isSameWorld ? 0 : 1), before.epoch() + 1, 0, 0, 0);
+                player.viewFlags, before.world() + (isSameWorld ? 0 : 1), before.epoch() + 1, 0, 0, 0, null);
         return new TransferState(
                 player.login(),
                 note,

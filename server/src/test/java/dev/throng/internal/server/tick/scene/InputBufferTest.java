@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.protocol.world.FieldLayout;
+import dev.throng.internal.protocol.world.FieldMapping;
 import dev.throng.internal.protocol.world.FieldValues;
 import dev.throng.internal.server.shared.CatchUpWindow;
 import java.util.List;
@@ -95,7 +96,7 @@ class InputBufferTest {
     private void start(int tickRate) {
         tickNs = SECONDS.toNanos(1) / tickRate;
         allowance = new InputAllowance(window, tickRate);
-        buffer = new InputBuffer(NO_FIELDS, tickRate);
+        buffer = new InputBuffer(new FieldMapping(NO_FIELDS, NO_FIELDS), tickRate);
         for (long due = 1; due <= CALM_TICKS; due++) {
             readUpTo(due);
             tick(due, due);
