@@ -52,7 +52,7 @@ public final class ClusterBootstrap {
 
             TileGrid grid = config.tileGridOf(requireNonNull(game.schema()), game.views());
             var minter = new HandoffTokenMinter(security, config.key());
-            var release = new Release(ClusterCompatibility.of(game, tickRate, grid, security, config));
+            var release = ClusterCompatibility.of(game, tickRate, grid, security, config);
             new KnownReleases(release).requireCompatible(etcd, keys);
             for (ClusterMember member : keys.members().values()) {
                 if (keys.hasLease(member.number()) && minter.keySharedWith(member) < 0) {

@@ -1,5 +1,8 @@
 package dev.throng.internal.cluster;
 
+import dev.throng.internal.protocol.world.CompiledSchema;
+import dev.throng.internal.cluster.handoff.SenderSchemas;
+import dev.throng.internal.cluster.handoff.SenderSchema;
 import dev.throng.internal.cluster.registry.LocalNode;
 
 import dev.throng.internal.cluster.map.Release;
@@ -85,6 +88,7 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
     private final TileGrid grid;
     private final HandoffTokenMinter minter;
     private final Release release;
+    private final SenderSchemas senders;
     private final ServerLease lease;
     private final WorldAddress shared;
     private final Map<WorldAddress, ClusterWorldHooks> hooksByWorld = new ConcurrentHashMap<>();
@@ -100,7 +104,8 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
         this.env = env;
         grid = config.tileGridOf(requireNonNull(game.schema()), game.views());
         minter = new HandoffTokenMinter(security, config.key());
-        release = new Release(ClusterCompatibility.of(game, tickRate, grid, security, config));
+        release = ClusterCompatibility.of(game, tickRate, grid, security, config);
+        senders = new SenderSchemas(new CompiledSchema(requireNonNull(game.schema()), tickRate));
         shared = WorldAddress.ofZone(config.shard(), game.zones().getFirst());
         lease = new ServerLease(config.shard(), grid, config.lease(), env.clock(), this::pipeTo);
         Stream.of(ClusterCounter.values()).forEach(counter -> counts.put(counter, new LongAdder()));
@@ -176,8 +181,16 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
         if (view().hasLeft(from)) {
             return true;
         }
+        SenderSchema sender = senders.find(view().releaseOf(from));
+        if (sender == null) {
+            // The sender has joined since the view was read, and waits for the next.
+            return false;
+        }
         if (message[0] == ClusterMessages.GROUP) {
-            host().deliver(ClusterMessages.readGroupMessage(message));
+            GroupMessage translated = sender.translate(ClusterMessages.readGroupMessage(message));
+            if (translated != null) {
+                host().deliver(translated);
+            }
             return true;
         }
         if (message[0] == ClusterMessages.ANNOUNCEMENT) {
@@ -210,8 +223,8 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
         // Only a player's transfer can be for a world that is not yet created, which makes the sender wait, or for a
         // world that has ended. Then any world can save the character.
         return hooks != null
-                ? hooks.tryPost(from, message)
-                : !exists && sharedHooks().tryPost(from, message);
+                ? hooks.tryPost(from, message, sender)
+                : !exists && sharedHooks().tryPost(from, message, sender);
     }
 
     @Override

@@ -8,7 +8,7 @@ public enum ClusterCounter {
     ENTITY_RECEIVED,
     /** A player was removed, because their crossing could not be finished. */
     CROSSING_FAILED,
-    /** The target's server could not be reached, or too many effects were waiting there. */
+    /** The target's server could not be reached, has no such effect, or had too many effects waiting. */
     EFFECT_LOST,
     LEASE_LOST
 }

@@ -34,7 +34,7 @@ public final class ClusterWorldHooks implements WorldClusterHooks {
     private static final Ending ELSEWHERE = new Ending(EndReason.REPLACED, "you have joined another server");
 
     @SuppressWarnings("ArrayRecordComponent")
-    private record Envelope(int from, byte[] bytes) {}
+    private record Envelope(int from, byte[] bytes, @Nullable SenderSchema sender) {}
 
     private final ClusterContext context;
     private final ClusteredWorld world;
@@ -62,16 +62,22 @@ public final class ClusterWorldHooks implements WorldClusterHooks {
         handoffs = new PlayerHandoffs(context, world, ownedTiles);
     }
 
+    /** For a message that has no records. */
     public boolean tryPost(int from, byte[] message) {
+        return tryPost(from, message, null);
+    }
+
+    /** The sender's schema goes with the message, since that server may have left by the time it is read. */
+    public boolean tryPost(int from, byte[] message, @Nullable SenderSchema sender) {
         if (inboxBytes.get() >= INBOX_BYTES_MAX) {
             return false;
         }
         inboxBytes.addAndGet(message.length);
-        return inbox.add(new Envelope(from, message));
+        return inbox.add(new Envelope(from, message, sender));
     }
 
     public void postClosed(int from) {
-        inbox.add(new Envelope(from, CLOSED));
+        inbox.add(new Envelope(from, CLOSED, null));
     }
 
     /** How many players were in each tile, half a second ago at most. */
@@ -211,6 +217,7 @@ public final class ClusterWorldHooks implements WorldClusterHooks {
                 return false;
             }
             ownedTiles.onRevisionHeard(revision);
+            ownedTiles.ghosts.setSender(requireNonNull(envelope.sender()));
         }
         for (int kind = (int) in.bits(KIND_BITS); kind != ClusterMessages.END; kind = (int) in.bits(KIND_BITS)) {
             readRecord(kind, envelope.from(), sentTick, in);

@@ -1,5 +1,6 @@
 package dev.throng.internal.cluster.handoff;
 
+import dev.throng.internal.protocol.world.FieldMapping;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.protocol.world.CompiledSchema;
@@ -76,40 +77,72 @@ final class EntityCodec {
     }
 
     /**
-     * The entity must not be a ghost.
+     * The entity must not be a ghost. The mapping is from the layout in which it was written, and fields that this lacks
+     * get their initial values.
      *
      * @throws IllegalArgumentException if it cannot have the orientation or the goal that is read
      */
-    void read(ClusteredEntity entity, BitReader in) {
-        read(entity, in, LongUnaryOperator.identity());
+    void read(ClusteredEntity entity, FieldMapping mapping, BitReader in) {
+        readPose(entity.kind(), in);
+        place(entity, readAttachment(entity.kind(), in));
+        entity.updateFrom(readFields(mapping, in));
+        readDisclosureAndGoal(entity, in);
+    }
+
+    /** Reads past an entity of a type that only its sender has. */
+    void skip(CompiledSchema.Kind kind, BitReader in) {
+        readPose(kind, in);
+        readAttachment(kind, in);
+        readFields(kind.layout(), in);
+        DisclosureCodec.read(in);
+        tryReadGoal(in);
     }
 
     /** For an entity whose parent has been spawned anew. The function gives the id that the parent has now. */
     void read(ClusteredEntity entity, BitReader in, LongUnaryOperator parentIds) {
-        pose.moveTo(readWithin(coordinateMax, in), readWithin(coordinateMax, in), readWithin(coordinateMax, in));
-        pose.setVelocity(readFinite(in), readFinite(in), readFinite(in));
-        pose.heading = readFinite(in);
-        pose.clearOrientation();
-        if (entity.kind().isOriented()) {
-            pose.setOrientation(in.real(), in.real(), in.real(), in.real());
-        }
+        readPose(entity.kind(), in);
         MovementGoal link = readAttachment(entity.kind(), in);
         if (link != null) {
             link.targetId = parentIds.applyAsLong(link.targetId);
         }
+        place(entity, link);
+        entity.updateFrom(readFields(entity.kind().layout(), in));
+        readDisclosureAndGoal(entity, in);
+    }
+
+    private void readPose(CompiledSchema.Kind kind, BitReader in) {
+        pose.moveTo(readWithin(coordinateMax, in), readWithin(coordinateMax, in), readWithin(coordinateMax, in));
+        pose.setVelocity(readFinite(in), readFinite(in), readFinite(in));
+        pose.heading = readFinite(in);
+        pose.clearOrientation();
+        if (kind.isOriented()) {
+            pose.setOrientation(in.real(), in.real(), in.real(), in.real());
+        }
+    }
+
+    private void place(ClusteredEntity entity, @Nullable MovementGoal link) {
         entity.setAttachment(link);
         entity.place(pose);
-        entity.updateFrom(readFields(entity.kind().layout(), in));
+    }
+
+    private void readDisclosureAndGoal(ClusteredEntity entity, BitReader in) {
         entity.setDisclosure(DisclosureCodec.read(in));
-        if (in.flag()) {
+        if (tryReadGoal(in)) {
+            entity.setGoal(goal);
+        }
+    }
+
+    private boolean tryReadGoal(BitReader in) {
+        boolean hasGoal = in.flag();
+        if (hasGoal) {
             goal.targetId = in.id();
             goal.x = in.real();
             goal.y = in.real();
             goal.z = in.real();
             goal.speed = in.real();
             goal.stoppingDistance = in.real();
-            entity.setGoal(goal);
         }
+        return hasGoal;
     }
 
     /** A ghost's lists are sent as deltas, but for its final state, which no frame has yet. */
@@ -123,22 +156,30 @@ final class EntityCodec {
     }
 
     /** The result is for {@link #updateGhostFields}, and is valid until the next call. */
-    FieldValues readGhostFields(FieldLayout layout, boolean isDespawned, BitReader in) {
-        fields.reset(layout);
-        for (int index = 0; index < layout.fieldCount(); index++) {
-            if (isDespawned || !layout.isList(index)) {
-                fields.read(index, in);
+    FieldValues readGhostFields(FieldMapping mapping, boolean isDespawned, BitReader in) {
+        fields.reset(mapping.to);
+        for (int index = 0; index < mapping.from.fieldCount(); index++) {
+            if (isDespawned || !mapping.from.isList(index)) {
+                mapping.read(index, in, fields);
             }
         }
         return fields;
     }
 
-    static void updateGhostFields(ClusteredEntity ghost, boolean isDespawned, FieldValues source) {
+    /** Fields that the sender lacks get their initial values, even if they are lists. */
+    static void updateGhostFields(ClusteredEntity ghost, FieldMapping mapping, boolean isDespawned, FieldValues source) {
         for (int index = 0; index < source.layout().fieldCount(); index++) {
-            if (isDespawned || !source.layout().isList(index)) {
+            if (isDespawned || !source.layout().isList(index) || mapping.fromIndex(index) == FieldMapping.ABSENT) {
                 ghost.updateField(index, source);
             }
         }
+    }
+
+    /** The result is valid until the next call. */
+    FieldValues readFields(FieldMapping mapping, BitReader in) {
+        fields.reset(mapping.to);
+        mapping.readAll(in, fields);
+        return fields;
     }
 
     /** The result is valid until the next call. */

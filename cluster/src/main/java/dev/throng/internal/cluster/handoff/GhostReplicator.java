@@ -1,5 +1,7 @@
 package dev.throng.internal.cluster.handoff;
 
+import dev.throng.internal.protocol.world.SchemaMapping;
+import dev.throng.internal.protocol.world.EventTranslator;
 import dev.throng.internal.cluster.handoff.NeighbourMessages.Neighbour;
 import dev.throng.internal.cluster.map.TileRouter;
 import dev.throng.internal.protocol.world.BitReader;
@@ -48,6 +50,10 @@ final class GhostReplicator implements RemoteEffectSink {
 
     private final IntArrayList servers = new IntArrayList();
     private final Keyframe keyframe = new Keyframe();
+    private final EventTranslator events = new EventTranslator();
+
+    /** Of the message that is being read. */
+    private SenderSchema sender;
 
     GhostReplicator(
             ClusterContext context,
@@ -63,6 +69,7 @@ final class GhostReplicator implements RemoteEffectSink {
         this.neighbours = neighbours;
         this.router = router;
         schema = scene.schema();
+        sender = new SenderSchema(schema, 0, schema);
         table = new GhostTable(scene);
         exporter = new GhostExporter(scene, neighbours, entity -> hopCounts.get(entity.id()), persistent);
         persistent.setListeners(exporter::markFieldsChanged, this::askToCheck);
@@ -93,6 +100,11 @@ final class GhostReplicator implements RemoteEffectSink {
         }
     }
 
+    /** Call it before the first record of each message. */
+    void setSender(SenderSchema next) {
+        sender = next;
+    }
+
     /** Fails the reader if the record is malformed. Part of it may then have been applied, so the server must stop. */
     void onRecord(int kind, int from, long sentTick, BitReader in) {
         switch (kind) {
@@ -109,8 +121,13 @@ final class GhostReplicator implements RemoteEffectSink {
 
     void onEntity(BitReader in) {
         long id = in.id();
-        CompiledSchema.Kind kind = readKind(in);
+        SenderSchema.SentKind sent = sender.readKind(in);
+        CompiledSchema.Kind kind = sent.own();
         ClusteredEntity known = scene.withId(id);
+        if (kind == null) {
+            skipEntity(sent, in);
+            return;
+        }
         if (!tryAccept(id, kind, known, in)) {
             return;
         }
@@ -121,7 +138,7 @@ final class GhostReplicator implements RemoteEffectSink {
         table.remove(entity);
         entity.setGhost(false);
         try {
-            codec.read(entity, in);
+            codec.read(entity, sent.fields(), in);
         } catch (IllegalArgumentException _) {
             in.fail();
         }
@@ -129,42 +146,57 @@ final class GhostReplicator implements RemoteEffectSink {
             entity.markJumped();
         }
         exporter.markFieldsChanged(entity);
-        persistent.readHandoff(entity, in);
+        persistent.readHandoff(entity, sent.sentAs(), in);
         context.count(ClusterCounter.ENTITY_RECEIVED);
+    }
+
+    /** No server hands off a type that the receiver lacks, unless its view of the cluster is wrong. */
+    private void skipEntity(SenderSchema.SentKind sent, BitReader in) {
+        in.golomb(2);
+        try {
+            codec.skip(sent.kind(), in);
+        } catch (IllegalArgumentException _) {
+            in.fail();
+        }
+        var _ = persistent.readGhost(sent.sentAs(), in);
     }
 
     private void onGhost(int from, long sentTick, BitReader in) {
         long id = in.id();
-        CompiledSchema.Kind kind = readKind(in);
+        SenderSchema.SentKind sent = sender.readKind(in);
+        CompiledSchema.Kind kind = sent.kind();
         long hopCount = in.golomb(2);
         keyframe.read(sentTick, kind, schema.space, in);
         boolean hasJumped = in.flag();
         boolean isDespawned = in.flag();
         MovementGoal attachment = codec.readAttachment(kind, in);
-        FieldValues fields = in.flag() ? codec.readGhostFields(kind.layout(), isDespawned, in) : null;
+        FieldValues fields = in.flag() ? codec.readGhostFields(sent.fields(), isDespawned, in) : null;
         Disclosure disclosure = fields == null ? Disclosure.NONE : DisclosureCodec.read(in);
-        Consumer<ClusteredEntity> tieToRow = fields == null ? _ -> {} : persistent.readGhost(kind, in);
+        Consumer<ClusteredEntity> tieToRow = fields == null ? _ -> {} : persistent.readGhost(sent.sentAs(), in);
         boolean hasLists = !isDespawned && kind.layout().listCount() > 0;
         boolean hasDelta = hasLists && in.flag();
         boolean hasWholeLists = !hasLists || (hasDelta && in.flag());
         ClusteredEntity ghost = scene.withId(id);
-        if (!tryAccept(id, kind, ghost, in)) {
+        CompiledSchema.Kind own = sent.own();
+        if (own != null && !tryAccept(id, own, ghost, in)) {
             return;
         }
-        if (ghost == null ? fields == null || !hasWholeLists : !ghost.isGhost() || hopCount < table.hopCountOf(ghost)) {
+        boolean isUseless =
+                ghost == null ? fields == null || !hasWholeLists : !ghost.isGhost() || hopCount < table.hopCountOf(ghost);
+        if (own == null || isUseless) {
             if (hasDelta) {
                 ListDelta.skip(in, kind.layout(), kind.layout().fieldCount());
             }
             return;
         }
-        ghost = ghost == null ? scene.add(id, kind) : ghost;
+        ghost = ghost == null ? scene.add(id, own) : ghost;
         table.put(ghost, from, hopCount, keyframe);
         ghost.setAttachment(attachment);
         if (hasDelta) {
-            ghost.applyListDelta(in);
+            ghost.applyListDelta(in, sent.fields());
         }
         if (fields != null) {
-            EntityCodec.updateGhostFields(ghost, isDespawned, fields);
+            EntityCodec.updateGhostFields(ghost, sent.fields(), isDespawned, fields);
             ghost.setDisclosure(disclosure);
             tieToRow.accept(ghost);
         }
@@ -196,22 +228,33 @@ final class GhostReplicator implements RemoteEffectSink {
     private void onEffect(BitReader in) {
         long targetId = in.id();
         int hopCount = in.below(EFFECT_HOPS_MAX + 1, 0);
-        CompiledSchema.Effect form = schema.effects.get(in.below(schema.effects.size(), 1));
-        if (!scene.tryAddEffect(form, codec.readFields(form.layout(), in), targetId, hopCount)) {
+        int index = in.below(sender.mapping.from.effects.size(), 1);
+        if (in.failed()) {
+            return;
+        }
+        SchemaMapping.EffectMapping form = sender.mapping.effect(index);
+        if (form == null) {
+            codec.readFields(sender.mapping.from.effects.get(index).layout(), in);
+        }
+        if (form == null || !scene.tryAddEffect(form.to(), codec.readFields(form.fields(), in), targetId, hopCount)) {
             context.count(ClusterCounter.EFFECT_LOST);
         }
     }
 
     private void onEvent(BitReader in) {
         var area = new SphereArea(in.real(), in.real(), in.real(), in.real());
-        scene.showEvent(area, in.flag(), Message.of(ClusterMessages.readBytes(in)));
+        boolean isReliable = in.flag();
+        Message message = sender.translate(Message.of(ClusterMessages.readBytes(in)), events);
+        if (message != null) {
+            scene.showEvent(area, isReliable, message);
+        }
     }
 
     private void onViewerEvent(long sentTick, BitReader in) {
         ClusteredEntity entity = scene.withId(in.id());
         boolean isReliable = in.flag();
-        Message message = Message.of(ClusterMessages.readBytes(in));
-        if (entity != null && !scene.tryShowToViewers(entity, sentTick, isReliable, message)) {
+        Message message = sender.translate(Message.of(ClusterMessages.readBytes(in)), events);
+        if (entity != null && message != null && !scene.tryShowToViewers(entity, sentTick, isReliable, message)) {
             context.count(ClusterCounter.EFFECT_LOST);
         }
     }
@@ -275,10 +318,6 @@ final class GhostReplicator implements RemoteEffectSink {
             in.fail();
         }
         return !in.failed();
-    }
-
-    private CompiledSchema.Kind readKind(BitReader in) {
-        return schema.kinds.get(in.below(schema.kinds.size(), 1));
     }
 
     private long expiryTick() {

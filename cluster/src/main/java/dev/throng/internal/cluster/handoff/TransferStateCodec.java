@@ -29,7 +29,7 @@ final class TransferStateCodec {
         out.golomb(progress.input(), 12).golomb(progress.appliedCount(), 12).bits(progress.creditSinceNs(), Long.SIZE);
         ClientSchemaCodec.write(requireNonNull(progress.schema()), isToSameRelease, out);
         TransferState.Save character = transfer.character();
-        writeBytes(character.saved(), out.golomb(character.epoch(), 8));
+        writeBytes(character.saved(), out.golomb(character.epoch(), 8).golomb(character.version(), 2));
         AvatarState avatar = transfer.avatarState();
         out.flag(avatar != null);
         if (avatar != null) {
@@ -63,7 +63,7 @@ final class TransferStateCodec {
                 in.golomb(12),
                 in.bits(Long.SIZE),
                 schemas.read(in));
-        var character = new TransferState.Save(in.golomb(8), readBytes(in));
+        var character = new TransferState.Save(in.golomb(8), in.below(Integer.MAX_VALUE, 2), readBytes(in));
         AvatarState avatar = in.flag()
                 ? new AvatarState(in.id(), readList(in, in::id), in.real(), in.real(), in.real(), in.real())
                 : null;

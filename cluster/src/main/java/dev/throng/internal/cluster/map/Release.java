@@ -1,49 +1,182 @@
 package dev.throng.internal.cluster.map;
-import java.util.UUID;
 
-import java.util.stream.Collectors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.throng.game.GameProvider;
+import dev.throng.internal.protocol.world.SchemaExtension;
+import dev.throng.world.Schema;
 import java.io.IOException;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** One release of a game, as the servers of a cluster compare it. It is immutable. */
+/**
+ * One release of a game, as the servers of a cluster compare it. A release <em>extends</em> another if it has all of that
+ * one's schema, zones and kinds of instance, and no lower save version. Of any two in a cluster, one extends the other.
+ * Any thread may use it.
+ */
 public final class Release {
-    private final String terms;
+    /** With more verdicts than this, all are forgotten. */
+    private static final int VERDICTS_MAX = 64;
 
-    public Release(String terms) {
-        this.terms = terms;
+    private static final ObjectMapper JSON = SchemaDescription.configure(new ObjectMapper())
+            .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+            .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
+
+    /**
+     * What makes two servers count as the same release.
+     *
+     * @param label what the operator calls it
+     * @param defaults each declared setting with its default
+     */
+    private record Identity(
+            String label,
+            int version,
+            int saveVersion,
+            List<String> zones,
+            List<String> instances,
+            List<String> defaults,
+            SchemaDescription schema) {}
+
+    /**
+     * @param terms what every server of a cluster must share
+     * @param settings what every server of one release must share
+     */
+    private record Description(List<String> terms, List<String> settings, Identity identity) {}
+
+    private final Description description;
+    private final Schema schema;
+    private final String json;
+    private final String digest;
+
+    /** By the sender's digest. A tick asks for each player and entity that is about to move. */
+    private final Map<String, Boolean> verdicts = new ConcurrentHashMap<>();
+
+    private Release(Description description, Schema schema, String json) {
+        this.description = description;
+        this.schema = schema;
+        this.json = json;
+        digest = UUID.nameUUIDFromBytes(json.getBytes(UTF_8)).toString();
+    }
+
+    /** Each term, default and setting is a phrase that a message can quote, such as "tick rate 20". */
+    public static Release of(
+            GameProvider.Ticked game, String label, List<String> terms, List<String> defaults, List<String> settings) {
+        Schema schema = requireNonNull(game.schema());
+        var identity = new Identity(
+                label,
+                game.version(),
+                game.saveVersion(),
+                List.copyOf(game.zones()),
+                List.copyOf(game.instances()),
+                defaults,
+                SchemaDescription.of(schema));
+        var description = new Description(terms, settings, identity);
+        try {
+            return new Release(description, schema, JSON.writeValueAsString(description));
+        } catch (JsonProcessingException impossible) {
+            throw new IllegalStateException("a release is plain records", impossible);
+        }
     }
 
     public static Release parse(String json) throws IOException {
-        return new Release(json);
+        Description description = JSON.readValue(json, Description.class);
+        try {
+            return new Release(description, description.identity().schema().toSchema(), json);
+        } catch (IllegalArgumentException wrong) {
+            throw new IOException("a release has a wrong schema: " + wrong.getMessage(), wrong);
+        }
     }
 
     public String toJson() {
-        return terms;
+        return json;
     }
 
     public String digest() {
-        return UUID.nameUUIDFromBytes(terms.getBytes(java.nio.charset.StandardCharsets.UTF_8)).toString();
+        return digest;
+    }
+
+    /** One that was parsed has no nimbuses, packet groups or recycled types, which no other server needs. */
+    public Schema schema() {
+        return schema;
+    }
+
+    public int version() {
+        return description.identity().version();
+    }
+
+    public int saveVersion() {
+        return description.identity().saveVersion();
     }
 
     /** Why this release cannot join a server of the other, to follow "the cluster's server 3", or null if it can. */
     public @Nullable String conflictWith(Release other) {
-        return terms.equals(other.terms)
-                ? null
-                : "has " + difference(other.terms, terms) + ", where this one has " + difference(terms, other.terms);
+        Description theirs = other.description;
+        if (!description.terms().equals(theirs.terms())) {
+            return contrast(theirs.terms(), description.terms());
+        }
+        if (description.identity().equals(theirs.identity())) {
+            return description.settings().equals(theirs.settings())
+                    ? null
+                    : contrast(theirs.settings(), description.settings())
+                            + "; to roll out a changed setting, give the new servers another --release";
+        }
+        String lack = findLack(other);
+        String theirLack = other.findLack(this);
+        if (lack == null || theirLack == null) {
+            return null;
+        }
+        String conflict = "has a release that this one does not only add to: here " + lack;
+        return lack.equals(theirLack) ? conflict : conflict + ", and there " + theirLack;
     }
 
-    /** Whether a server of this release can read all that the sender's characters and entities hold. */
+    /** Whether this release extends the sender's, and so can read all that its characters, entities and clients hold. */
     public boolean canTakeFrom(Release sender) {
-        return terms.equals(sender.terms);
+        Boolean verdict = verdicts.get(sender.digest);
+        if (verdict == null) {
+            if (verdicts.size() >= VERDICTS_MAX) {
+                verdicts.clear();
+            }
+            verdict = findLack(sender) == null;
+            verdicts.put(sender.digest, verdict);
+        }
+        return verdict;
     }
 
-    /** The terms that are in the first list and not in the second. */
-    public static String difference(String terms, String others) {
-        String only = Stream.of(terms.split(", ", -1))
-                .filter(term -> !List.of(others.split(", ", -1)).contains(term))
-                .collect(Collectors.joining(", "));
+    /** Null if this release extends the other, and otherwise the first thing that keeps it from doing so. */
+    private @Nullable String findLack(Release other) {
+        String fault = SchemaExtension.findFault(other.schema, schema);
+        if (fault != null) {
+            return fault;
+        }
+        Identity own = description.identity();
+        Identity theirs = other.description.identity();
+        String zone = findMissing("the zone ", theirs.zones(), own.zones());
+        String missing = zone != null ? zone : findMissing("the instance ", theirs.instances(), own.instances());
+        return missing == null && own.saveVersion() < theirs.saveVersion() ? "the save version is lower" : missing;
+    }
+
+    private static @Nullable String findMissing(String prefix, List<String> wanted, List<String> present) {
+        return wanted.stream()
+                .filter(name -> !present.contains(name))
+                .map(name -> prefix + name + " is missing")
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static String contrast(List<String> theirs, List<String> own) {
+        return "has " + difference(theirs, own) + ", where this one has " + difference(own, theirs);
+    }
+
+    private static String difference(List<String> terms, List<String> others) {
+        String only = terms.stream().filter(term -> !others.contains(term)).collect(Collectors.joining(", "));
         return only.isEmpty() ? "no such setting" : only;
     }
 }

@@ -34,12 +34,26 @@ public final class ListDelta {
                 ListStorage.resize(values, index, 0);
             }
             if (index < fieldCount && in.flag()) {
-                int count = layout.list(index).readCount(in);
-                int rowCount = layout.list(index).rowCount(count);
-                ListStorage.resize(values, index, count);
-                for (int row = nextRow(in, -1, rowCount); row >= 0; row = nextRow(in, row, rowCount)) {
-                    ListStorage.readRow(values, index, row, in);
-                }
+                applyList(in, values, index);
+            }
+        }
+    }
+
+    /** Applies a delta of all the lists of the layout that the mapping is from. Those that the values lack are skipped. */
+    public static void apply(BitReader in, FieldMapping mapping, FieldValues values) {
+        boolean isWhole = in.flag();
+        for (int fromIndex : mapping.from.lists) {
+            int index = mapping.toIndex(fromIndex);
+            if (isWhole && index != FieldMapping.ABSENT) {
+                ListStorage.resize(values, index, 0);
+            }
+            if (!in.flag()) {
+                continue;
+            }
+            if (index == FieldMapping.ABSENT) {
+                skipList(in, mapping.from.list(fromIndex));
+            } else {
+                applyList(in, values, index);
             }
         }
     }
@@ -49,14 +63,26 @@ public final class ListDelta {
         in.flag();
         for (int index : layout.lists) {
             if (index < fieldCount && in.flag()) {
-                ListLayout list = layout.list(index);
-                int count = list.readCount(in);
-                int rowCount = list.rowCount(count);
-                long[] discarded = new long[list.rowWords];
-                for (int row = nextRow(in, -1, rowCount); row >= 0; row = nextRow(in, row, rowCount)) {
-                    list.readRow(discarded, 0, row, count, in);
-                }
+                skipList(in, layout.list(index));
             }
+        }
+    }
+
+    private static void applyList(BitReader in, FieldValues values, int index) {
+        int count = values.layout.list(index).readCount(in);
+        int rowCount = values.layout.list(index).rowCount(count);
+        ListStorage.resize(values, index, count);
+        for (int row = nextRow(in, -1, rowCount); row >= 0; row = nextRow(in, row, rowCount)) {
+            ListStorage.readRow(values, index, row, in);
+        }
+    }
+
+    private static void skipList(BitReader in, ListLayout list) {
+        int count = list.readCount(in);
+        int rowCount = list.rowCount(count);
+        long[] discarded = new long[list.rowWords];
+        for (int row = nextRow(in, -1, rowCount); row >= 0; row = nextRow(in, row, rowCount)) {
+            list.readRow(discarded, 0, row, count, in);
         }
     }
 

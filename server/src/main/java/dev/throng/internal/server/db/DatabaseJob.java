@@ -19,6 +19,7 @@ import java.util.UUID;
     @JsonSubTypes.Type(name = "pledge", value = DatabaseJob.Pledge.class),
     @JsonSubTypes.Type(name = "withdraw", value = DatabaseJob.Withdraw.class),
     @JsonSubTypes.Type(name = "inherit", value = DatabaseJob.Inherit.class),
+    @JsonSubTypes.Type(name = "inherit-as", value = DatabaseJob.InheritAs.class),
     @JsonSubTypes.Type(name = "entities", value = DatabaseJob.SaveEntities.class),
     @JsonSubTypes.Type(name = "shard", value = DatabaseJob.SetShard.class),
     @JsonSubTypes.Type(name = "transact", value = DatabaseJob.Transact.class),
@@ -142,6 +143,9 @@ public sealed interface DatabaseJob {
     /** Takes a character from the server whose fencing token the write has, saves it, and raises the epoch by one. */
     record Inherit(UUID attempt, Write write, boolean isLast) implements DatabaseJob {}
 
+    /** Inherits a character that the other server's game wrote, and so stores it under that game's save version. */
+    record InheritAs(int version, Inherit inherit) implements DatabaseJob {}
+
     /**
      * Writes characters, records and entities, and erases characters that nobody holds. It does all of that or nothing.
      *
@@ -203,6 +207,7 @@ public sealed interface DatabaseJob {
             case Pledge pledge -> List.of(pledge.write());
             case Withdraw withdraw -> withdraw.pledge().writes();
             case Inherit inherit -> List.of(inherit.write());
+            case InheritAs job -> job.inherit().writes();
             case SaveEntities(EntityWrites entities) -> List.of(new Write(entities.token(), new byte[0]));
             default -> List.of();
         };
@@ -214,6 +219,6 @@ public sealed interface DatabaseJob {
 
     /** Whether a character's or record's progress is lost unless this job is written. A trade can simply fail. */
     default boolean holdsProgress() {
-        return this instanceof Save || this instanceof Inherit || this instanceof SaveEntities;
+        return this instanceof Save || this instanceof Inherit || this instanceof InheritAs || this instanceof SaveEntities;
     }
 }

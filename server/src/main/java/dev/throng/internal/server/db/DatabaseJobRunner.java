@@ -66,7 +66,8 @@ record DatabaseJobRunner(PreparedStatements sql, boolean isSqlite, String owner,
                 case DatabaseJob.Trade trade -> results[index] = trade(trade);
                 case DatabaseJob.Undo undo -> results[index] = undo(undo);
                 case DatabaseJob.Withdraw(DatabaseJob.Pledge pledge) -> results[index] = withdraw(pledge);
-                case DatabaseJob.Inherit inherit -> results[index] = inherit(inherit);
+                case DatabaseJob.Inherit inherit -> results[index] = inherit(inherit, version);
+                case DatabaseJob.InheritAs job -> results[index] = inherit(job.inherit(), job.version());
                 case DatabaseJob.SetShard job -> results[index] = setShard(job);
                 case DatabaseJob.Release(FencingToken token) -> results[index] = update("owner = NULL", token);
             }
@@ -115,7 +116,7 @@ record DatabaseJobRunner(PreparedStatements sql, boolean isSqlite, String owner,
         return DatabaseJob.Written.DURABLE;
     }
 
-    private DatabaseJob.Written inherit(DatabaseJob.Inherit job) throws SQLException {
+    private DatabaseJob.Written inherit(DatabaseJob.Inherit job, int savedVersion) throws SQLException {
         FencingToken token = job.write().token();
         String attempt = job.attempt().toString();
         int rowCount = sql.update(
@@ -123,7 +124,7 @@ record DatabaseJobRunner(PreparedStatements sql, boolean isSqlite, String owner,
                 token.epoch() + 1,
                 attempt,
                 job.isLast() ? null : owner,
-                version,
+                savedVersion,
                 System.currentTimeMillis(),
                 job.write().bytes(),
                 token.kind().word,

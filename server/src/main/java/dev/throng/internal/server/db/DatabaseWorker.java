@@ -381,7 +381,7 @@ public final class DatabaseWorker implements Runnable, AutoCloseable {
     private boolean isOverdue(DatabaseJob job, long waitNs) {
         return switch (job) {
             case DatabaseJob.Claim claim when claim.kind() == FencingToken.Kind.CHARACTER -> true;
-            case DatabaseJob.Pledge _, DatabaseJob.Inherit _ -> false;
+            case DatabaseJob.Pledge _, DatabaseJob.Inherit _, DatabaseJob.InheritAs _ -> false;
             case DatabaseJob.SaveEntities _, DatabaseJob.LoadEntities _ -> false;
             case DatabaseJob.Transact _ when session.isInDoubt(job) -> false;
             case DatabaseJob.Read _ when waitNs > SLOW_NS -> true;

@@ -30,6 +30,10 @@ public record EntityRow(
         return new EntityRow(key, epoch, 0, EntityHolder.NOBODY, "", 0, 0, 0, new byte[0], new byte[0]);
     }
 
+    public EntityRow withHolder(long next) {
+        return new EntityRow(key, epoch, revision, next, type, version, x, y, pose, fields);
+    }
+
     public int lengthBytes() {
         return HEADER_BYTES + pose.length + fields.length;
     }

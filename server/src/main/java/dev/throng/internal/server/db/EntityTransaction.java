@@ -36,12 +36,15 @@ public record EntityTransaction(
                 .sum();
     }
 
-    /** Locks the rows, and returns whether all are as expected. */
-    boolean check(PreparedStatements sql, boolean isSqlite) throws SQLException {
-        String query = "SELECT 1 FROM throng_entities" + EntityStatements.OF_KEY + " AND epoch = ?"
+    /**
+     * Locks the rows, and returns whether all are as expected. A handoff keeps the epoch, so only the version shows that
+     * a later release has upgraded an entity since its ghost was sent.
+     */
+    boolean check(PreparedStatements sql, boolean isSqlite, int version) throws SQLException {
+        String query = "SELECT 1 FROM throng_entities" + EntityStatements.OF_KEY + " AND epoch = ? AND version <= ?"
                 + (isSqlite ? "" : " FOR UPDATE");
         for (EntityRow row : expected) {
-            if (sql.ask(query, holder.world(), row.key(), row.epoch()) == null) {
+            if (sql.ask(query, holder.world(), row.key(), row.epoch(), version) == null) {
                 return false;
             }
         }

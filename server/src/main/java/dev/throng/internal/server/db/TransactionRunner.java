@@ -162,7 +162,7 @@ final class TransactionRunner {
             return reader.read(new DatabaseJob.Read.Records(
                     changes.stream().map(RecordChange::name).toList()));
         }
-        return transaction.entities().check(sql, jobs.isSqlite())
+        return transaction.entities().check(sql, jobs.isSqlite(), jobs.version())
                 ? Written.DURABLE
                 : new DatabaseJob.Conflicts(List.of(), /* losesProgress= */ false);
     }

@@ -1,5 +1,6 @@
 package dev.throng.internal.server.spi;
 
+import dev.throng.internal.protocol.world.FieldMapping;
 import dev.throng.game.Entity;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
@@ -50,7 +51,8 @@ public interface ClusteredEntity extends Entity {
     /** Writes a delta from that tick's lists to those of the latest frame, or a whole one if the tick is -1. */
     void writeListDelta(long baseTick, BitWriter out);
 
-    void applyListDelta(BitReader in);
+    /** The mapping is from the layout in which the delta was written. */
+    void applyListDelta(BitReader in, FieldMapping mapping);
 
     Disclosure disclosure();
 

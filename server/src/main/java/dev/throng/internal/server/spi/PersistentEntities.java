@@ -1,8 +1,8 @@
 package dev.throng.internal.server.spi;
 
+import dev.throng.world.EntityType;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
-import dev.throng.internal.protocol.world.CompiledSchema;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
@@ -20,6 +20,9 @@ public interface PersistentEntities {
      * @param hasLeft whether another server has lost its lease, which shows sooner than the end of its heartbeat
      */
     record Territory(int member, Area area, IntPredicate hasLeft) {}
+
+    /** An entity's type and save version, in the release of the server that sends it. */
+    record SentAs(EntityType type, int saveVersion) {}
 
     interface Area {
         boolean contains(double x, double y);
@@ -42,13 +45,17 @@ public interface PersistentEntities {
     /** Gives up the right to write an entity, and writes what the next server needs to take it up. */
     default void writeHandoff(ClusteredEntity entity, BitWriter out) {}
 
-    default void readHandoff(ClusteredEntity entity, BitReader in) {}
+    /** Upgrades an entity of an older save version, which may take it out of the scene. */
+    default void readHandoff(ClusteredEntity entity, SentAs sentAs, BitReader in) {}
 
     /** Writes what another server needs to put the entity's ghost in a transaction. It goes with the fields. */
     default void writeGhost(ClusteredEntity entity, BitWriter out) {}
 
-    /** Returns what ties a ghost to the row that was read. The caller drops it if the update is stale. */
-    default Consumer<ClusteredEntity> readGhost(CompiledSchema.Kind kind, BitReader in) {
+    /**
+     * Returns what ties a ghost to the row that was read. The caller drops it if the update is stale. It can
+     * also read past a handoff.
+     */
+    default Consumer<ClusteredEntity> readGhost(SentAs sentAs, BitReader in) {
         return _ -> {};
     }
 

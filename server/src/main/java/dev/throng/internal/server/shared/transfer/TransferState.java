@@ -46,10 +46,15 @@ public record TransferState(
         public static final MirrorProgress START = new MirrorProgress(-1, 0, 0, 0, 0, 0, null);
     }
 
-    /** The character as it is now, and the epoch at which the server that the player leaves holds it. */
-    public record Save(long epoch, byte[] saved) {
+    /**
+     * The character as it is now.
+     *
+     * @param epoch at which the server that the player leaves holds it
+     * @param version the save version of that server's game
+     */
+    public record Save(long epoch, int version, byte[] saved) {
         /** In a game that saves nothing. */
-        public static final Save NONE = new Save(0, new byte[0]);
+        public static final Save NONE = new Save(0, 0, new byte[0]);
     }
 
     /** The player's viewpoint and entities. The avatar's id is 0 if the player has no avatar. */

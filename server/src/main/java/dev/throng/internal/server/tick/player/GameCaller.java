@@ -90,6 +90,12 @@ public final class GameCaller {
         return hasReturned;
     }
 
+    /** Upgrades the character first. Returns false if the game threw. */
+    public boolean onCross(Player player, int savedVersion, int version, byte[] saved) {
+        byte[] upgraded = upgradeCharacter(savedVersion, version, saved);
+        return upgraded != null && onCross(player, upgraded);
+    }
+
     /** Null if the game threw. */
     public byte @Nullable [] upgradeRecord(String name, int savedVersion, int version, byte[] saved) {
         var upgraded = new AtomicReference<byte[]>();

@@ -160,18 +160,14 @@ public final class CharacterSaves implements WorldSaves {
     private void inherit(HostedPlayer player, TransferState.Save character, boolean crosses) {
         CharacterState state = hold(player, CharacterPhase.INHERITING);
         state.hold.setLength(character.saved().length);
-        int version = saveQueue.database.version();
-        boolean isTaken = crosses
-                ? world.game.onCross(player, character.saved().clone())
-                : world.game.onJoin(player, version, version, character.saved().clone());
-        if (!isTaken) {
+        if (!tryGiveToGame(player, character, crosses)) {
             saveUnclaimed(player.clientId(), character);
             abandon(player, UNREADABLE);
             settle(player);
             return;
         }
         state.inherit = inheritJob(player.clientId(), character, false);
-        saveQueue.write(state.inherit, written -> {
+        saveQueue.write(new DatabaseJob.InheritAs(character.version(), state.inherit), written -> {
             if (state.phase == CharacterPhase.INHERITING) {
                 state.inherit = null;
                 if (written == DatabaseJob.Written.DURABLE) {
@@ -184,9 +180,20 @@ public final class CharacterSaves implements WorldSaves {
         });
     }
 
+    private boolean tryGiveToGame(HostedPlayer player, TransferState.Save character, boolean crosses) {
+        int version = saveQueue.database.version();
+        if (character.version() > version) {
+            return false;
+        }
+        byte[] saved = character.saved().clone();
+        return crosses
+                ? world.game.onCross(player, character.version(), version, saved)
+                : world.game.onJoin(player, character.version(), version, saved);
+    }
+
     @Override
     public void saveUnclaimed(long clientId, TransferState.Save character) {
-        saveQueue.write(inheritJob(clientId, character, true), _ -> {});
+        saveQueue.write(new DatabaseJob.InheritAs(character.version(), inheritJob(clientId, character, true)), _ -> {});
     }
 
     /** No save may be under way, since the other server's new epoch would fence that save off. */
@@ -224,7 +231,7 @@ public final class CharacterSaves implements WorldSaves {
         }
         state.token = null;
         release(player);
-        return new TransferState.Save(token.epoch(), bytes);
+        return new TransferState.Save(token.epoch(), saveQueue.database.version(), bytes);
     }
 
     /**

@@ -45,6 +45,10 @@ final class EntityLoader {
     private Set<EntityLoadStep.Found> wereInTransit = Set.of();
 
     private Set<EntityLoadStep.Found> areInTransit = new HashSet<>();
+
+    /** The keys of the rows that this server could not load, and has given back. */
+    private final Set<String> passedOver = new HashSet<>();
+
     private long nextSweepNs = Long.MIN_VALUE;
     private boolean isSweeping;
     private boolean isEnrolled;
@@ -98,6 +102,10 @@ final class EntityLoader {
             nextSweepNs = Long.MAX_VALUE;
             submit(new EntityLoadStep.Survey(holder, !isEnrolled), this::onSurveyed);
         }
+    }
+
+    void passOver(String key) {
+        passedOver.add(key);
     }
 
     /** Ignores the answers that are still to come. */
@@ -163,7 +171,7 @@ final class EntityLoader {
     }
 
     private boolean wants(long former, EntityLoadStep.Found found) {
-        if (!territory.area().contains(found.x(), found.y())) {
+        if (!territory.area().contains(found.x(), found.y()) || passedOver.contains(found.key())) {
             return false;
         }
         if (former != EntityHolder.IN_TRANSIT) {

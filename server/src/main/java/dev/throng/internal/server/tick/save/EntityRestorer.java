@@ -1,5 +1,6 @@
 package dev.throng.internal.server.tick.save;
 
+import dev.throng.internal.server.spi.PersistentEntities;
 import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.internal.server.db.EntityRow;
 import dev.throng.internal.server.shared.frame.EntityIds;
@@ -71,6 +72,25 @@ final class EntityRestorer {
             }
         }
         return problem == null ? held : null;
+    }
+
+    /** Brings an entity that was handed off up to this release. Returns false if only the database is to keep it. */
+    boolean tryUpgrade(HeldEntity held, PersistentEntities.SentAs sentAs) {
+        if (sentAs.saveVersion() > version || !held.hasAllFieldsOf(sentAs.type())) {
+            return false;
+        }
+        if (sentAs.saveVersion() == version) {
+            held.takeUpUnmatched();
+            return true;
+        }
+        SavedValues saved = SavedValues.of(held.entity, sentAs.type().allFields());
+        if (held.unmatched != null) {
+            saved.byName.putAll(held.unmatched.byName);
+        }
+        held.takeUpUnmatched();
+        boolean hasReturned = world.game.upgradeEntity(sentAs.saveVersion(), version, held.entity, saved);
+        held.keepUnmatched(saved);
+        return hasReturned;
     }
 
     void report() {

@@ -163,13 +163,17 @@ final class EntitySaves implements PersistenceListener, EntityLoader.Listener {
     }
 
     /** If the entity has been loaded here since it was handed off, the copy that arrives is the older one. */
-    void onHandedOver(HeldEntity held) {
+    void onHandedOver(HeldEntity held, PersistentEntities.SentAs sentAs) {
         HeldEntity loaded = entities.find(held.key);
         if (loaded != null && loaded.epoch > held.epoch) {
             held.entity.remove(/* isDespawned= */ false);
         } else if (loader != null) {
             hold(held);
             writer.markUrgent(held);
+            if (!restorer.tryUpgrade(held, sentAs) && held.entity.exists()) {
+                // The row stays in transit, as the old server wrote it, until a sweep finds it.
+                discard(held, /* isDespawned= */ false);
+            }
         }
     }
 
@@ -222,6 +226,10 @@ final class EntitySaves implements PersistenceListener, EntityLoader.Listener {
                     writer.markChanged(held);
                 }
                 world.game.onLoad(held.entity);
+            } else if (world.cluster != null) {
+                // A server of another release may be able to load it, once that server has the tile.
+                requireNonNull(loader).passOver(row.key());
+                writer.giveBack(row);
             }
         }
     }
@@ -301,8 +309,9 @@ final class EntitySaves implements PersistenceListener, EntityLoader.Listener {
         }
         // Another server's transaction has changed the fields, through a ghost.
         held.epoch = current.epoch();
-        SavedValuesCodec.read(current.fields())
-                .copyTo(held.entity, held.entity.kind().type().allFields());
+        SavedValues stored = SavedValuesCodec.read(current.fields());
+        stored.copyTo(held.entity, held.entity.kind().type().allFields());
+        held.keepUnmatched(stored);
         writer.markChanged(held);
         onNewEpoch.accept(held.entity);
     }

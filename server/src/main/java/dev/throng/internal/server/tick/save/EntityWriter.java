@@ -1,5 +1,6 @@
 package dev.throng.internal.server.tick.save;
 
+import dev.throng.internal.server.db.EntityHolder;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.throng.internal.server.db.DatabaseWorker;
@@ -102,6 +103,11 @@ final class EntityWriter {
         if (held.isInserted) {
             add(deletes, EntityRow.naming(held.key, held.epoch));
         }
+    }
+
+    /** Lets go of a row that has been claimed, and leaves it as it is. */
+    void giveBack(EntityRow row) {
+        add(updates, row.withHolder(EntityHolder.NOBODY));
     }
 
     /** Adds the entity as it is now to the next job, with this as its holder. */

@@ -1,5 +1,8 @@
 package dev.throng.internal.server.tick.save;
 
+import java.util.List;
+import dev.throng.internal.protocol.world.FieldValues;
+import dev.throng.world.Field;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.server.db.EntityRow;
@@ -29,6 +32,9 @@ final class HeldEntity {
 
     boolean isStored = true;
 
+    /** Only for a ghost: whether its server has another save version, or fields that this server lacks. */
+    boolean isOfAnotherRelease;
+
     /** While it has a change that waits for the save interval, when that is to be written. */
     long dueNs;
 
@@ -55,6 +61,31 @@ final class HeldEntity {
                 entity.y(),
                 SavedPose.write(entity),
                 SavedValuesCodec.write(saved));
+    }
+
+    /** The other type is this entity's in another release, so one of the two has all the fields of the other. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean hasAllFieldsOf(EntityType other) {
+        return other == entity.kind().type()
+                || other.allFields().size() <= entity.kind().layout().fieldCount();
+    }
+
+    /** Moves into the entity or ghost the stored values for which only the server that sent it had no field. */
+    void takeUpUnmatched() {
+        if (unmatched != null) {
+            List<Field> fields = entity.kind().type().allFields();
+            var values = new FieldValues(entity.kind().layout());
+            values.copyFrom((FieldValues) entity);
+            unmatched.copyTo(values, fields);
+            entity.updateFrom(values);
+            keepUnmatched(unmatched);
+        }
+    }
+
+    /** Keeps those of the stored values for which the type has no field. */
+    void keepUnmatched(SavedValues stored) {
+        SavedValues rest = stored.unmatchedBy(entity.kind().type().allFields());
+        unmatched = rest.byName.isEmpty() ? null : rest;
     }
 
     /** Writes all that another server needs, beside the entity itself. */

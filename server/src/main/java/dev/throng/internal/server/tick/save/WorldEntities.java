@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.throng.game.Entity;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
-import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.internal.server.db.DatabaseWorker;
 import dev.throng.internal.server.db.EntityHolder;
 import dev.throng.internal.server.spi.ClusteredEntity;
@@ -107,6 +106,12 @@ final class WorldEntities implements PersistentEntities {
         return entity.isGhost() ? saves.ghosts.get(entity.id()) : saves.entities.find(entity);
     }
 
+    /** Whether it is a ghost whose row this server's game could misread, or would write without some of its fields. */
+    boolean isOfAnotherRelease(ClusteredEntity entity) {
+        HeldEntity held = entity.exists() ? find(entity) : null;
+        return held != null && held.isOfAnotherRelease;
+    }
+
     /** After a transaction's conflict, brings its entities up to the database, and then runs the action. */
     void refresh(List<ClusteredEntity> entities, Runnable action) {
         if (saves == null || entities.isEmpty()) {
@@ -166,10 +171,10 @@ final class WorldEntities implements PersistentEntities {
     }
 
     @Override
-    public void readHandoff(ClusteredEntity entity, BitReader in) {
+    public void readHandoff(ClusteredEntity entity, SentAs sentAs, BitReader in) {
         if (entity.kind().type().isPersistent() && in.flag()) {
             requireNonNull(saves).ghosts.remove(entity.id());
-            saves.onHandedOver(HeldEntity.read(in).apply(entity));
+            saves.onHandedOver(HeldEntity.read(in).apply(entity), sentAs);
         }
     }
 
@@ -185,12 +190,17 @@ final class WorldEntities implements PersistentEntities {
     }
 
     @Override
-    public Consumer<ClusteredEntity> readGhost(CompiledSchema.Kind kind, BitReader in) {
-        if (!kind.type().isPersistent() || !in.flag()) {
+    public Consumer<ClusteredEntity> readGhost(SentAs sentAs, BitReader in) {
+        if (!sentAs.type().isPersistent() || !in.flag()) {
             return _ -> {};
         }
         Function<ClusteredEntity, HeldEntity> row = HeldEntity.read(in);
-        return ghost -> requireNonNull(saves).ghosts.put(ghost.id(), row.apply(ghost));
+        return ghost -> {
+            HeldEntity held = row.apply(ghost);
+            held.isOfAnotherRelease = sentAs.saveVersion() != database.version() || !held.hasAllFieldsOf(sentAs.type());
+            held.takeUpUnmatched();
+            requireNonNull(saves).ghosts.put(ghost.id(), held);
+        };
     }
 
     @Override

@@ -201,6 +201,10 @@ final class WorldTransactions {
     }
 
     private void run(Open each) {
+        if (each.entities.stream().anyMatch(characters.entities::isOfAnotherRelease)) {
+            fail(each);
+            return;
+        }
         Map<HostedPlayer, FencingToken> tokens = new LinkedHashMap<>();
         for (HostedPlayer player : each.players) {
             CharacterState state = characters.stateOf(player);

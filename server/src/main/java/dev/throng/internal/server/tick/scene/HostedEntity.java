@@ -1,5 +1,6 @@
 package dev.throng.internal.server.tick.scene;
 
+import dev.throng.internal.protocol.world.FieldMapping;
 import dev.throng.game.Player;
 import dev.throng.internal.protocol.collections.IndexedList;
 import dev.throng.internal.protocol.world.BitReader;
@@ -223,8 +224,8 @@ sealed class HostedEntity extends HostedBody implements IndexedList.Element perm
     }
 
     @Override
-    public void applyListDelta(BitReader in) {
-        ListDelta.apply(in, this, layout().fieldCount());
+    public void applyListDelta(BitReader in, FieldMapping mapping) {
+        ListDelta.apply(in, mapping, this);
     }
 
     @Override
