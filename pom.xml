@@ -26,6 +26,7 @@
     <module>testkit</module>
     <module>loadgen</module>
     <module>examples</module>
+    <module>cluster-tests</module>
     <module>cli</module>
     <module>bench</module>
   </modules>

@@ -21,20 +21,9 @@
       <artifactId>jetcd-core</artifactId>
       <version>0.8.6</version>
     </dependency>
-    <dependency>
-      <groupId>dev.throng</groupId>
-      <artifactId>throng-testkit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.throng</groupId>
-      <artifactId>throng-examples</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.code-intelligence</groupId>
-      <artifactId>jazzer</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
+
+  <build>
+    <testSourceDirectory>none</testSourceDirectory>
+  </build>
 </project>

@@ -20,6 +20,17 @@
       <groupId>dev.throng</groupId>
       <artifactId>throng-client</artifactId>
     </dependency>
+    <!-- The simulated cluster has a model of etcd, so a game's tests need neither jetcd nor gRPC. -->
+    <dependency>
+      <groupId>dev.throng</groupId>
+      <artifactId>throng-cluster</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.etcd</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>com.code-intelligence</groupId>
       <artifactId>jazzer</artifactId>

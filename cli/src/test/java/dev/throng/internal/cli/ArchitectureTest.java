@@ -52,7 +52,7 @@ class ArchitectureTest {
                 .layer("client")
                 .definedBy("dev.throng.client..", "dev.throng.internal.client")
                 .layer("testkit")
-                .definedBy("dev.throng.testkit", "..internal.socketless..")
+                .definedBy("dev.throng.testkit", "..internal.socketless..", "..internal.simulator..")
                 .layer("loadgen")
                 .definedBy("..internal.load..", "..internal.impair..")
                 .layer("reports")

@@ -12,8 +12,11 @@ import dev.throng.internal.cluster.map.TileShape;
 import dev.throng.internal.protocol.cipher.CipherKind;
 import dev.throng.internal.protocol.connection.ConnectionContext;
 import dev.throng.internal.protocol.network.SimulatedClock;
+import dev.throng.internal.server.GameLoader;
 import dev.throng.internal.server.db.DatabaseUrl;
-import dev.throng.token.ServerKey;
+import dev.throng.internal.server.spi.GameSettings;
+import dev.throng.internal.simulator.ClusterSimulator;
+import dev.throng.internal.simulator.NodeSimulator;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -24,26 +27,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
-/** Servers with the real tick, protocol, storage and handoffs, on simulated time and models of etcd and sockets. */
-final class SimulatedCluster implements AutoCloseable {
+/** The test kit's cluster simulator, with players who note what they are shown, and access to its internals. */
+final class SimulatedCluster extends ClusterSimulator {
     static final int TICK_RATE = 20;
     static final long TICK_NS = SECONDS.toNanos(1) / TICK_RATE;
-    static final Duration LEASE = Duration.ofSeconds(3);
+    private static final int CLIENTS_MAX = 64;
 
-    final SimulatedClock clock = new SimulatedClock();
-    final SplittableRandom random;
     final GameProvider.Ticked game;
-    final TileShape shape;
-    final ServerKey playerKey = ServerKey.generate();
-    final ServerKey clusterKey = ServerKey.generate();
-    final DatabaseUrl database =
-            new DatabaseUrl("jdbc:sqlite:file:" + UUID.randomUUID() + "?mode=memory&cache=shared", Map.of());
-    final SimulatedRegistry register = new SimulatedRegistry(this);
     final List<SimulatedNode> machines = new ArrayList<>();
     final ConnectionContext clientConnectionContext =
             ConnectionContext.forClients(CipherKind.best().create(), _ -> {});
@@ -55,25 +49,30 @@ final class SimulatedCluster implements AutoCloseable {
     final ClientSession.Context clientContext = new ClientSession.Context(
             clientConnectionContext, new MirrorScratch(false), clock::nowNs, clientLoop::wake);
 
-    /** Runs before each tick, transaction and delivery of a cluster message, on whichever server. */
-    Runnable beforeStep = () -> {};
-
     /** Of players' packets. */
     double loss;
 
     SimulatedCluster(GameProvider.Ticked game, TileShape shape, int serverCount, long seed) {
+        super(shape, TICK_RATE, newDatabase(), seed);
         this.game = game;
-        this.shape = shape;
-        random = new SplittableRandom(seed);
         for (int i = 0; i < serverCount; i++) {
             start("1", game.zones());
         }
         runUntil(() -> machines.stream().allMatch(machine -> machine.node.unreadiness() == null));
-        run(Duration.ofMillis(700));
+        run(SETTLING_TIME);
     }
 
     SimulatedNode start(String shard, List<String> zones) {
-        machines.add(new SimulatedNode(this, 7000 + machines.size(), shard, zones));
+        return start(game, GameLoader.defaultsOf(game), shard, zones);
+    }
+
+    /** Starts a server of the first shard, with all the zones of a release of the game. */
+    SimulatedNode start(GameProvider.Ticked release) {
+        return start(release, GameLoader.defaultsOf(release), "1", release.zones());
+    }
+
+    SimulatedNode start(GameProvider.Ticked release, GameSettings settings, String shard, List<String> zones) {
+        machines.add(new SimulatedNode(this, new NodeSimulator.Options(release, settings, shard, zones, CLIENTS_MAX)));
         return machines.getLast();
     }
 
@@ -113,27 +112,8 @@ final class SimulatedCluster implements AutoCloseable {
         return null;
     }
 
-    void run(Duration duration) {
-        clock.runUntil(clock.nowNs() + duration.toNanos());
-    }
-
-    void runTicks(int count) {
-        run(Duration.ofNanos(count * TICK_NS));
-    }
-
     void runUntil(BooleanSupplier done) {
-        for (int tick = 0; !done.getAsBoolean(); tick++) {
-            assertThat(tick).as("ticks waited").isLessThan(60 * TICK_RATE);
-            runTicks(1);
-        }
-    }
-
-    /** Calls an action every so often, for ever. */
-    void every(long firstNs, long periodNs, Runnable action) {
-        clock.at(firstNs, () -> {
-            every(firstNs + periodNs, periodNs, action);
-            action.run();
-        });
+        runUntil(Duration.ofSeconds(60), done);
     }
 
     void afterDelay(Runnable arrival) {
@@ -154,8 +134,7 @@ final class SimulatedCluster implements AutoCloseable {
         }
     }
 
-    @Override
-    public void close() {
-        machines.forEach(machine -> machine.core.close());
+    private static DatabaseUrl newDatabase() {
+        return new DatabaseUrl("jdbc:sqlite:file:" + UUID.randomUUID() + "?mode=memory&cache=shared", Map.of());
     }
 }

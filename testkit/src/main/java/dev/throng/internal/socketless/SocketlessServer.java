@@ -80,6 +80,7 @@ public final class SocketlessServer implements AutoCloseable {
     private final TickWorker ticks;
     private final SecureIoHandler ioHandler;
     private final @Nullable DatabaseWorker database;
+    private boolean hasLeftDatabase;
 
     /** With the defaults of the game's settings. */
     public SocketlessServer(
@@ -207,9 +208,22 @@ public final class SocketlessServer implements AutoCloseable {
 
     /** Closes the server, and makes its worlds refuse the calling thread, which would now write to freed memory. */
     public void abandon() {
+        disownWorlds();
+        close();
+    }
+
+    /** Makes the worlds refuse the calling thread. */
+    public void disownWorlds() {
         CompletableFuture.runAsync(ticks::start, Thread.ofVirtual().name("a stopped server")::start)
                 .join();
-        close();
+    }
+
+    /** Tells the database that this server has gone, as the last step of a stop does. */
+    public void leaveDatabase() {
+        if (database != null && !hasLeftDatabase) {
+            hasLeftDatabase = true;
+            database.close();
+        }
     }
 
     /** The native memory allocated, whether or not its pages have been touched. */
@@ -220,9 +234,7 @@ public final class SocketlessServer implements AutoCloseable {
     @Override
     public void close() {
         arena.close();
-        if (database != null) {
-            database.close();
-        }
+        leaveDatabase();
     }
 
     /** Tokens go by the real clock. The registry reads that clock as earlier while it opens, to be ready at once. */

@@ -1,54 +1,52 @@
-package dev.throng.internal.cluster;
+package dev.throng.internal.simulator;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.throng.internal.cluster.registry.LocalNode;
-
-import dev.throng.internal.server.spi.ClusterHost;
-import dev.throng.internal.cluster.registry.ClusterStore;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.List;
-import java.time.Duration;
-import dev.throng.internal.cluster.map.TileOwners;
-import dev.throng.internal.cluster.registry.Membership;
-import java.io.IOException;
-import dev.throng.internal.cluster.registry.ClusterKeys;
-import java.io.UncheckedIOException;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.concurrent.Callable;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.throng.internal.cluster.ClusterNode;
+import dev.throng.internal.cluster.map.TileOwners;
+import dev.throng.internal.cluster.registry.ClusterKeys;
+import dev.throng.internal.cluster.registry.ClusterStore;
+import dev.throng.internal.cluster.registry.LocalNode;
+import dev.throng.internal.cluster.registry.Membership;
+import dev.throng.internal.server.spi.ClusterHost;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Takes each simulated server's turns with a {@link SimulatedStore}, as its etcd thread would. */
-final class SimulatedRegistry {
+public final class SimulatedRegistry {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final long HURRIED_TURN_NS = MILLISECONDS.toNanos(2);
 
     /** The first servers have all joined by then, so the first map shares the tiles among them. */
     private static final long FIRST_MAP_NS = SECONDS.toNanos(1);
 
-    private final SimulatedCluster cluster;
+    private final ClusterSimulator cluster;
     private final SimulatedStore store;
     private boolean isBalancing = true;
     private boolean isStopped;
 
-    SimulatedRegistry(SimulatedCluster cluster) {
+    SimulatedRegistry(ClusterSimulator cluster) {
         this.cluster = cluster;
         store = new SimulatedStore(cluster.clock::nowNs);
     }
 
-    ClusterNode.Registry registryFor(SimulatedNode machine) {
+    ClusterNode.Registry registryFor(NodeSimulator machine) {
         return new Connection(machine);
     }
 
     /** As when etcd has lost its quorum. No lease runs out meanwhile. */
-    void stopEtcd() {
+    public void stopEtcd() {
         isStopped = true;
     }
 
-    void startEtcd() {
+    public void startEtcd() {
         if (isStopped) {
             isStopped = false;
             store.extendLeases();
@@ -56,10 +54,10 @@ final class SimulatedRegistry {
     }
 
     /** Gives a shard's tiles to these servers, and moves no tile by itself from then on. */
-    void assignTiles(String shard, int[] owners) {
+    public void assignTiles(String shard, int[] owners) {
         isBalancing = false;
         try {
-            long revision = JSON.readValue(store.read(ClusterKeys.MAPS + shard), TileOwners.class)
+            long revision = JSON.readValue(requireNonNull(store.read(ClusterKeys.MAPS + shard)), TileOwners.class)
                     .revision();
             var map = new TileOwners(revision + 1, owners, new boolean[owners.length]);
             store.apply(new ClusterStore.Put(ClusterKeys.MAPS + shard, JSON.writeValueAsString(map), 0));
@@ -70,10 +68,10 @@ final class SimulatedRegistry {
 
     /** One server's way to the store. It has no watch, so the servers learn of a new map at different times. */
     private final class Connection implements ClusterNode.Registry, ClusterStore {
-        private final SimulatedNode machine;
+        private final NodeSimulator machine;
         private @Nullable Membership membership;
 
-        Connection(SimulatedNode machine) {
+        Connection(NodeSimulator machine) {
             this.machine = machine;
         }
 

@@ -1,4 +1,4 @@
-package dev.throng.internal.cluster;
+package dev.throng.internal.simulator;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -11,30 +11,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A simulated server's pipes. A pipe holds messages while either end is away, and ends as a connection would. */
-final class SimulatedMesh implements ServerMesh {
+public final class SimulatedMesh implements ServerMesh {
     private static final long ROUND_NS = MILLISECONDS.toNanos(10);
     private static final long SILENCE_MAX_NS = MILLISECONDS.toNanos(500);
     private static final long TIMEOUT_NS = SECONDS.toNanos(5);
 
-    private final SimulatedCluster cluster;
-    private final SimulatedNode self;
+    private final ClusterSimulator cluster;
+    private final NodeSimulator self;
     private final Map<Integer, Wire> wires = new TreeMap<>();
-    private Receiver receiver;
 
     /** Its pipes seem well, but deliver nothing for now. */
-    boolean isStalled;
+    public boolean isStalled;
 
-    long sentBytes;
+    public long sentBytes;
 
-    SimulatedMesh(SimulatedCluster cluster, SimulatedNode self) {
+    SimulatedMesh(ClusterSimulator cluster, NodeSimulator self) {
         this.cluster = cluster;
         this.self = self;
     }
 
     @Override
-    public Pipe pipeTo(int server) {
+    public @Nullable Pipe pipeTo(int server) {
         return wires.get(server);
     }
 
@@ -45,10 +45,9 @@ final class SimulatedMesh implements ServerMesh {
 
     @Override
     public void start(Receiver listener, ClusterHost host) {
-        receiver = listener;
         cluster.every(cluster.clock.nowNs() + cluster.random.nextLong(ROUND_NS), ROUND_NS, () -> {
             wires.values().removeIf(wire -> !wire.tryCarry());
-            for (SimulatedNode other : cluster.machines) {
+            for (NodeSimulator other : cluster.nodes()) {
                 if (!other.equals(self)
                         && reaches(other)
                         && listener.view()
@@ -65,23 +64,23 @@ final class SimulatedMesh implements ServerMesh {
     public void close() {}
 
     /** Ends each pipe from this server, as a broken connection would. The next round opens new ones. */
-    void breakPipes() {
-        wires.values().forEach(wire -> wire.other.wires.receiver.onClosed(wire.from));
+    public void breakPipes() {
+        wires.values().forEach(wire -> wire.other.node.onClosed(wire.from));
         wires.clear();
     }
 
-    private boolean reaches(SimulatedNode other) {
+    private boolean reaches(NodeSimulator other) {
         return self.isRunning() && other.isRunning() && !self.isCutOff && !other.isCutOff;
     }
 
     private final class Wire implements Pipe {
-        private final SimulatedNode other;
+        private final NodeSimulator other;
         private final int from = self.node.number();
         private final int to;
         private final Queue<byte[]> messages = new ArrayDeque<>();
         private long heardNs = cluster.clock.nowNs();
 
-        Wire(SimulatedNode other) {
+        Wire(NodeSimulator other) {
             this.other = other;
             to = other.node.number();
         }
@@ -110,7 +109,7 @@ final class SimulatedMesh implements ServerMesh {
                     || other.node.view().hasLeft(from)
                     || self.node.view().hasLeft(to)
                     || cluster.clock.nowNs() - heardNs > TIMEOUT_NS) {
-                other.onArrival(() -> other.wires.receiver.onClosed(from));
+                other.onArrival(() -> other.node.onClosed(from));
                 return false;
             }
             if (!messages.isEmpty() && reaches(other)) {
@@ -118,7 +117,7 @@ final class SimulatedMesh implements ServerMesh {
             }
             if (reaches(other)) {
                 heardNs = cluster.clock.nowNs();
-                while (!isStalled && !messages.isEmpty() && other.wires.receiver.tryReceive(from, messages.element())) {
+                while (!isStalled && !messages.isEmpty() && other.node.tryReceive(from, messages.element())) {
                     messages.remove();
                 }
             }

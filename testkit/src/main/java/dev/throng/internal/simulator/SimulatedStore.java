@@ -1,16 +1,16 @@
-package dev.throng.internal.cluster;
+package dev.throng.internal.simulator;
 
 import dev.throng.internal.cluster.registry.ClusterStore;
-import java.util.stream.Stream;
-import java.util.NavigableMap;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
-import org.jspecify.annotations.Nullable;
-import java.util.function.LongSupplier;
 import java.util.List;
 import java.util.Map;
-import java.time.Duration;
-import java.io.IOException;
+import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A model of etcd on simulated time: keys with versions, leases, and transactions. */
 final class SimulatedStore implements ClusterStore {
