@@ -35,6 +35,11 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations: {summary: "{{ $labels.instance }} starts ticks over 5 ms late at p99"}
+      - alert: ThrongWithoutEtcd
+        expr: throng_cluster_etcd_up == 0
+        for: 1m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} gets no answer from etcd, so no other server can take a dead one's tiles"}
       - alert: ThrongThreadBusy
         expr: rate(throng_thread_cpu_seconds_total[5m]) > 0.85
         for: 10m

@@ -294,6 +294,20 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
         return latest.map().revision() == 0 ? "the shard's tiles have no owners yet" : null;
     }
 
+    @Override
+    public boolean keepsLeaseWhenRevoked() {
+        boolean keepsLease = !lease.lacksEtcd();
+        if (!keepsLease) {
+            lease.end(number(), "the database says that another server has taken them");
+        }
+        return keepsLease;
+    }
+
+    @Override
+    public void onTilesGivenUp(int number) {
+        lease.end(number, "its lease has run out");
+    }
+
     /** Every server of a shard has the first zone. For another zone all agree on the oldest server that has it. */
     @Override
     public int serverOf(WorldAddress zone) {
@@ -415,7 +429,7 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
                         players[tile],
                         grid.outlineOf(tile)))
                 .toList();
-        return new ClusterStatus(latest.self(), servers, tiles, named);
+        return new ClusterStatus(latest.self(), !lease.lacksEtcd(), servers, tiles, named);
     }
 
     private static ClusterStatus.Server statusOf(ClusterMember member, int[] owners) {

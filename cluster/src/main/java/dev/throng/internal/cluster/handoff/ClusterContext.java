@@ -31,5 +31,8 @@ public interface ClusterContext {
     /** The shared world calls this at each tick, for the work of the server that belongs to no world. */
     void onTick();
 
+    /** Ends the lease for good. A renewal may have crossed with the tick that found it over and emptied the world. */
+    void onTilesGivenUp(int number);
+
     void count(ClusterCounter counter);
 }

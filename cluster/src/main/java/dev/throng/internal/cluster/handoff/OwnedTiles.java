@@ -208,6 +208,7 @@ final class OwnedTiles {
     /** Empties the world, since other servers may have refilled its tiles. An avatar is removed with its player. */
     private void giveUpAll() {
         if (self != TileOwners.NOBODY) {
+            context.onTilesGivenUp(self);
             context.count(ClusterCounter.LEASE_LOST);
             persistent.letGo();
             owners = new int[grid.count()];

@@ -175,7 +175,8 @@ final class PrometheusMetrics {
 
     private static void addCluster(PrometheusScrape out, ClusterStatus status) {
         int serverCount = status.servers().size();
-        out.gauge("throng_cluster_servers", "Servers that hold a lease, as this one last heard.", serverCount);
+        out.gauge("throng_cluster_servers", "The cluster's servers, as this one last heard.", serverCount);
+        out.gauge("throng_cluster_etcd_up", "Whether etcd answers this server.", status.hasEtcd() ? 1 : 0);
         long tileCount = status.tiles().stream()
                 .filter(tile -> tile.owner() == status.self())
                 .count();

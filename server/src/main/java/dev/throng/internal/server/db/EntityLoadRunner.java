@@ -30,6 +30,7 @@ record EntityLoadRunner(PreparedStatements sql, String serverId) {
         return new DatabaseJob.Loaded(
                 switch (step) {
                     case EntityLoadStep.Seed seed -> seed(seed);
+                    case EntityLoadStep.Fence fence -> fence(fence);
                     case EntityLoadStep.Survey survey -> survey(survey.holder(), survey.enrols());
                     case EntityLoadStep.Find find -> find(find);
                     case EntityLoadStep.Claim claim -> claim(claim);
@@ -48,6 +49,23 @@ record EntityLoadRunner(PreparedStatements sql, String serverId) {
             }
         }
         return storedCount;
+    }
+
+    private int fence(EntityLoadStep.Fence fence) throws SQLException {
+        List<Long> holders = new ArrayList<>();
+        String list =
+                "SELECT id, member FROM throng_holders WHERE world = ? AND member <> 0 AND server IS NOT NULL ORDER BY id";
+        try (ResultSet rows = sql.query(list, fence.world())) {
+            while (rows.next()) {
+                if (fence.hasLeft().test(rows.getInt(2))) {
+                    holders.add(rows.getLong(1));
+                }
+            }
+        }
+        for (long holder : holders) {
+            new EntityStatements(sql, fence.world()).revoke(holder);
+        }
+        return holders.size();
     }
 
     private EntityLoadStep.Holders survey(EntityHolder holder, boolean enrols) throws SQLException {

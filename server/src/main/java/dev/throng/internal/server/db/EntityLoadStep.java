@@ -1,5 +1,7 @@
 package dev.throng.internal.server.db;
 
+import java.util.function.IntPredicate;
+
 import java.util.List;
 
 /**
@@ -10,6 +12,9 @@ import java.util.List;
 public sealed interface EntityLoadStep<R> {
     /** Stores the rows of each type that the zone has never been seeded with. Gives the number that it stored. */
     record Seed(String world, List<EntityRow> rows) implements EntityLoadStep<Integer> {}
+
+    /** Revokes the zone's holders whose servers have left the cluster. Gives their number. */
+    record Fence(String world, IntPredicate hasLeft) implements EntityLoadStep<Integer> {}
 
     /** Lists the zone's other holders. If {@code enrols}, it first makes this one a holder. */
     record Survey(EntityHolder holder, boolean enrols) implements EntityLoadStep<Holders> {}

@@ -43,12 +43,23 @@ public record EntityTransaction(
     boolean check(PreparedStatements sql, boolean isSqlite, int version) throws SQLException {
         String query = "SELECT 1 FROM throng_entities" + EntityStatements.OF_KEY + " AND epoch = ? AND version <= ?"
                 + (isSqlite ? "" : " FOR UPDATE");
+        boolean hasRows = !expected.isEmpty() || !inserts.isEmpty();
+        if (holder.member() != 0 && hasRows && !isStillHolder(sql, isSqlite)) {
+            return false;
+        }
         for (EntityRow row : expected) {
             if (sql.ask(query, holder.world(), row.key(), row.epoch(), version) == null) {
                 return false;
             }
         }
         return true;
+    }
+
+    /** The lock makes a server that takes over the holder's tiles wait for this transaction. */
+    private boolean isStillHolder(PreparedStatements sql, boolean isSqlite) throws SQLException {
+        String query = "SELECT 1 FROM throng_holders" + EntityStatements.OF_KEY + " AND server IS NOT NULL"
+                + (isSqlite ? "" : " FOR UPDATE");
+        return sql.ask(query, holder.world(), holder.id()) != null;
     }
 
     /** Call it once for an attempt. If its batch is run again, the new epochs keep earlier writes off these rows. */

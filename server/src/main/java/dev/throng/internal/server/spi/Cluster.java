@@ -43,6 +43,12 @@ public interface Cluster {
     @Nullable
     String unreadiness();
 
+    /**
+     * Says that the database has revoked this server as a holder of persistent entities. A server with etcd knows that
+     * it is still a member. One without must assume that it was removed, so it ends its lease and returns false.
+     */
+    boolean keepsLeaseWhenRevoked();
+
     /** The server on which a player from here should enter a zone, or {@link #NOWHERE}. */
     int serverOf(WorldAddress zone);
 

@@ -6,10 +6,11 @@ import java.util.Map;
 /**
  * A cluster, as an operator sees it from one server.
  *
+ * @param hasEtcd false while etcd does not answer, so that the rest is as it last was
  * @param tiles of this server's shard
  * @param counts how often this server has done each thing, by the counter's name
  */
-public record ClusterStatus(int self, List<Server> servers, List<Tile> tiles, Map<String, Long> counts) {
+public record ClusterStatus(int self, boolean hasEtcd, List<Server> servers, List<Tile> tiles, Map<String, Long> counts) {
     public record Server(int number, String shard, String address, int players, int tiles, boolean draining) {}
 
     /**

@@ -55,6 +55,7 @@ class EntityJobsTest {
                 file.append(new RecoveryFile.Batch(late.id(), 1, 0, 1, jobs));
                 file.append(new RecoveryFile.Batch(late.id(), 1, 0, 2, List.of(insert(row("b", 0, 1, 1, "last")))));
             }
+            late.sql().execute("INSERT INTO throng_holders VALUES (?, ?, ?, 'stopped')", ONE.world(), ONE.id(), ONE.member());
             late.sql().execute("BEGIN");
             new DatabaseJobRunner(late.sql(), false, "stopped", 1).run(jobs, false);
             late.sql().execute("UPDATE throng_commits SET batch = 1");
@@ -77,11 +78,13 @@ class EntityJobsTest {
                 var open = new DatabaseConnection(database.url, FORMAT, null)) {
             test = database;
             connection = open;
+            enrol(ONE);
             aRepeatedBatchDoesNotBringBackWhatItsTransactionDespawned();
             aRepeatedBatchDoesNotUndoWhatItsTransactionChanged();
             aLateWriteOfTheFormerServerChangesNothing();
             aRepeatedClaimGivesTheSameRowsAndFencesTheFormerHolder();
             aChangeThroughAGhostLeavesTheHolderANotice();
+            aServerThatHasLeftIsFencedOffEvenIfItHoldsNothing();
         }
     }
 
@@ -130,12 +133,30 @@ class EntityJobsTest {
 
     private void aChangeThroughAGhostLeavesTheHolderANotice() throws SQLException {
         List<EntityRow> changed = List.of(row("a", 2, 0, OTHER.id(), "from beyond"));
+        enrol(OTHER);
 
         commit(transact(new EntityTransaction(OTHER, changed, List.of(), List.of(), changed, List.of())));
 
         assertThat(stored()).containsExactly("from beyond");
         var loaded = (DatabaseJob.Loaded) commit(new DatabaseJob.LoadEntities(new EntityLoadStep.Survey(ONE, true)));
         assertThat(loaded.value()).isEqualTo(new EntityLoadStep.Holders(true, List.of(), List.of("a")));
+    }
+
+    private void aServerThatHasLeftIsFencedOffEvenIfItHoldsNothing() throws SQLException {
+        commit(new DatabaseJob.LoadEntities(new EntityLoadStep.Fence(ONE.world(), member -> member == OTHER.member())));
+
+        assertThat(commit(spawn(OTHER, "b"))).isInstanceOf(DatabaseJob.Conflicts.class);
+        assertThat(commit(spawn(ONE, "c"))).isEqualTo(DatabaseJob.Written.DURABLE);
+        assertThat(stored()).containsExactlyInAnyOrder("from beyond", "c");
+    }
+
+    private void enrol(EntityHolder holder) throws SQLException {
+        commit(new DatabaseJob.LoadEntities(new EntityLoadStep.Survey(holder, true)));
+    }
+
+    private static DatabaseJob spawn(EntityHolder holder, String key) {
+        List<EntityRow> spawned = List.of(row(key, 0, 1, holder.id(), key));
+        return transact(new EntityTransaction(holder, List.of(), spawned, List.of(), List.of(), List.of()));
     }
 
     private DatabaseJob.Result commit(DatabaseJob job) throws SQLException {

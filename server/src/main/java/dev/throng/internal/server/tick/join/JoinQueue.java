@@ -195,6 +195,11 @@ public final class JoinQueue {
             }
             return;
         }
+        String obstacle = world.cluster == null || join.player.transfer != null ? null : world.cluster.unreadiness();
+        if (obstacle != null) {
+            refuse(join, new Ending(EndReason.OVERLOADED, "this server is not ready: " + obstacle));
+            return;
+        }
         if (join.isLocated() && !join.isAsked && join.answerAt(world.nowNs) == null) {
             WorldAddress zone = router.zoneToAsk(join);
             if (zone != null) {

@@ -68,6 +68,7 @@ final class EntityLoader {
         this.territory = territory;
         this.listener = listener;
         holder = entities.holder();
+        fenceFormerOwners();
     }
 
     /** Whether stored entities that players should find are still to come. */
@@ -93,6 +94,7 @@ final class EntityLoader {
         if (hasNewTile) {
             isLoading = true;
             nextSweepNs = Long.MIN_VALUE;
+            fenceFormerOwners();
         }
     }
 
@@ -111,6 +113,13 @@ final class EntityLoader {
     /** Ignores the answers that are still to come. */
     void close() {
         isClosed = true;
+    }
+
+    /** A server that was removed while it was cut off may not know it. This comes before any write in its tiles. */
+    private void fenceFormerOwners() {
+        if (holder.member() != 0) {
+            submit(new EntityLoadStep.Fence(holder.world(), territory.hasLeft()), _ -> {});
+        }
     }
 
     private void onSurveyed(EntityLoadStep.Holders holders) {

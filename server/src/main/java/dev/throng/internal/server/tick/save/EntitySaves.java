@@ -242,7 +242,9 @@ final class EntitySaves implements PersistenceListener, EntityLoader.Listener {
             expelAll.accept(ELSEWHERE);
         }
         letGo();
-        serve(territory, /* hasNewTile= */ true);
+        if (world.cluster == null || world.cluster.keepsLeaseWhenRevoked()) {
+            serve(territory, /* hasNewTile= */ true);
+        }
     }
 
     @Override
