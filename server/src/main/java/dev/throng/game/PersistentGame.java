@@ -19,7 +19,10 @@ public interface PersistentGame extends Game {
     /** The character as it is now, in at most 1 MiB. For a leaving player this comes just before {@link #onLeave}. */
     byte[] onSave(Player player);
 
-    /** Turns a character of one save version into one of the next. It is called for each step, up to this version. */
+    /**
+     * Turns a character of one save version into one of the next. It is called for each step, up to this version.
+     * In a cluster it is also called for a player who comes from a server of an older version.
+     */
     default byte[] upgradeCharacter(int fromVersion, byte[] saved) {
         return saved;
     }
@@ -32,7 +35,8 @@ public interface PersistentGame extends Game {
     /**
      * Like {@link #upgradeCharacter}, for an entity of a persistent type. The entity
      * has its pose already, and each field whose saved value of the same name fits. If a saved value does not fit, and
-     * no step reads it, the entity is not loaded and stays in the database. So does one for which this throws.
+     * no step reads it, the entity is not loaded and stays in the database. So does one for which this throws. In
+     * a cluster it is also called for an entity that comes from a server of an older version.
      *
      * @param saved the fields as they were stored, which are the same at each step. They are matched by name and kind.
      */

@@ -35,7 +35,7 @@ final class ClusterCompatibility {
                 "mail " + ClusterMessages.VERSION);
         GameSettings settings = config.gameSettings();
         var defaults = new GameSettings(null, settings.declared(), Map.of());
-        return Release.of(game, "", terms, describe(defaults, clusterKey), describe(settings, clusterKey));
+        return Release.of(game, config.release(), terms, describe(defaults, clusterKey), describe(settings, clusterKey));
     }
 
     /** A text may be long or a secret, so it goes in as a digest that only the cluster's key can reproduce. */

@@ -18,6 +18,7 @@ import java.util.List;
  * @param zones the zones that this server has a world for, with the game's first among them. A proxy has none.
  * @param key authenticates the servers to each other. No player's token is sealed with it.
  * @param tileSize 0 for a size that suits the game
+ * @param release what the operator calls this release, or nothing
  */
 public record ClusterConfig(
         List<URI> etcd,
@@ -29,7 +30,8 @@ public record ClusterConfig(
         Duration lease,
         TileShape shape,
         double tileSize,
-        GameSettings gameSettings) {
+        GameSettings gameSettings,
+        String release) {
     /** By default a tile is about as wide as a player's view, and the world is at least eight tiles wide. */
     public TileGrid tileGridOf(Schema schema, Views views) {
         double extent = schema.extent();

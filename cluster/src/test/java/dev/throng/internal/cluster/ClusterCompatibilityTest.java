@@ -58,6 +58,7 @@ class ClusterCompatibilityTest {
         Setting<Integer> moreTrees = Setting.whole("trees", 9, 0, 100, "How many trees grow.");
 
         assertThat(List.of(
+                        releaseOf(BOTH, Map.of("trees", 8), "spring"),
                         releaseOf(List.of(moreTrees, PASSWORD), Map.of(), ""),
                         releaseOf(List.of(TREES), Map.of(), "")))
                 .allMatch(other -> other.conflictWith(usual) == null)
@@ -187,7 +188,8 @@ class ClusterCompatibilityTest {
                 Duration.ofSeconds(5),
                 TileShape.HEXAGONS,
                 0,
-                new GameSettings(null, declared, given));
+                new GameSettings(null, declared, given),
+                label);
         return ClusterCompatibility.of(
                 game,
                 20,

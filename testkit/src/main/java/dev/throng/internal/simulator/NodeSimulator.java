@@ -172,7 +172,8 @@ public class NodeSimulator {
                 ClusterSimulator.LEASE,
                 cluster.shape,
                 0,
-                options.settings());
+                options.settings(),
+                /* release= */ "");
     }
 
     private void awaitHandover() {

@@ -89,12 +89,18 @@ final class ClusterOptions {
             description = "From one side of a tile to the opposite one. Default: twice the focus.")
     private double tileSize;
 
+    @Option(
+            names = "--release",
+            paramLabel = "LABEL",
+            description = "Names this release. Servers with different labels may have different game settings.")
+    private String release = "";
+
     /** Returns null for a single server. Reads the key file, and opens nothing else. */
     @Nullable
     ClusterConfig toConfig(ServerConfig server, CommandFlags flags) {
         if (etcd.isEmpty()) {
             flags.refuseChanged("needs --etcd", "proxy", "zone", "cluster", "shard", "cluster-address");
-            flags.refuseChanged("needs --etcd", "cluster-key-file", "lease", "tiles", "tile-size");
+            flags.refuseChanged("needs --etcd", "cluster-key-file", "lease", "tiles", "tile-size", "release");
             return null;
         }
         SecurityConfig security = server.security();
@@ -118,7 +124,8 @@ final class ClusterOptions {
                 Duration.ofSeconds(ValueParsers.wholeSeconds("--lease", lease, LEASE_SECONDS_MIN)),
                 shape,
                 tileSize,
-                server.gameSettings());
+                server.gameSettings(),
+                release.isEmpty() ? "" : checkName("--release", release));
         try {
             config.tileGridOf(requireNonNull(game.schema()), game.views());
         } catch (IllegalArgumentException tooSmall) {
