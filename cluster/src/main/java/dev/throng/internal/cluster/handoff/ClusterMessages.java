@@ -52,6 +52,9 @@ public final class ClusterMessages {
     static final int EVENT = 6;
     static final int VIEWER_EVENT = 7;
     static final int CHECK = 8;
+    static final int SCENERY_WATCH = 9;
+    static final int SCENERY_REPORT = 10;
+    static final int SCENERY_PIECE = 11;
 
     private ClusterMessages() {}
 

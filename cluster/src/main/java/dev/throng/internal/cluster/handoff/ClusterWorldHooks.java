@@ -135,6 +135,7 @@ public final class ClusterWorldHooks implements WorldClusterHooks {
         }
         if (ownedTiles != null) {
             ownedTiles.ghosts.table.advance();
+            ownedTiles.scenery.settle(context.view());
         }
     }
 
@@ -153,6 +154,7 @@ public final class ClusterWorldHooks implements WorldClusterHooks {
             if (ownedTiles.isCurrent()) {
                 ownedTiles.handOffStrays();
             }
+            ownedTiles.scenery.send(ownedTiles.isCurrent());
         }
         ownedTiles.neighbours.finishTick();
         if (context.nowNs() >= nextCountNs) {

@@ -57,7 +57,7 @@ final class EntityCodec {
         return attachment;
     }
 
-    void write(ClusteredEntity entity, BitWriter out) {
+    static void writePose(ClusteredEntity entity, BitWriter out) {
         out.real(entity.x()).real(entity.y()).real(entity.z());
         out.real(entity.velocityX()).real(entity.velocityY()).real(entity.velocityZ());
         out.real(entity.heading());
@@ -65,6 +65,10 @@ final class EntityCodec {
             out.real(entity.orientationX()).real(entity.orientationY());
             out.real(entity.orientationZ()).real(entity.orientationW());
         }
+    }
+
+    void write(ClusteredEntity entity, BitWriter out) {
+        writePose(entity, out);
         writeAttachment(entity, out);
         entity.writeAll(out);
         DisclosureCodec.write(entity.disclosure(), out);

@@ -44,6 +44,7 @@ final class GhostReplicator implements RemoteEffectSink {
     private final NeighbourMessages neighbours;
     private final Supplier<TileRouter> router;
     private final PersistentEntities persistent;
+    private final TileScenery scenery;
 
     /** By id, for those of this server's own entities that came by a handoff. */
     private final Long2LongHashMap hopCounts = new Long2LongHashMap(0);
@@ -61,7 +62,9 @@ final class GhostReplicator implements RemoteEffectSink {
             EntityCodec codec,
             NeighbourMessages neighbours,
             Supplier<TileRouter> router,
-            PersistentEntities persistent) {
+            PersistentEntities persistent,
+            TileScenery scenery) {
+        this.scenery = scenery;
         this.persistent = persistent;
         this.context = context;
         this.scene = scene;
@@ -81,6 +84,7 @@ final class GhostReplicator implements RemoteEffectSink {
         EntityCodec.writeIdentity(entity, hopCount, out);
         codec.write(entity, out);
         persistent.writeHandoff(entity, out);
+        scenery.held.writeHandoff(entity, server, out);
         exporter.onDeparted(entity);
         entity.setGhost(true);
         table.put(entity, server, hopCount, keyframe.set(scene.tick() - 1, entity, schema.space));
@@ -96,6 +100,7 @@ final class GhostReplicator implements RemoteEffectSink {
                 exporter.onDespawned(entity);
             }
             hopCounts.remove(entity.id());
+            scenery.held.onRemoved(entity, isDespawned);
             exporter.onDeparted(entity);
         }
     }
@@ -115,7 +120,7 @@ final class GhostReplicator implements RemoteEffectSink {
             case ClusterMessages.EVENT -> onEvent(in);
             case ClusterMessages.VIEWER_EVENT -> onViewerEvent(sentTick, in);
             case ClusterMessages.CHECK -> onCheck(in);
-            default -> in.fail();
+            default -> scenery.onRecord(kind, from, in);
         }
     }
 
@@ -147,6 +152,7 @@ final class GhostReplicator implements RemoteEffectSink {
         }
         exporter.markFieldsChanged(entity);
         persistent.readHandoff(entity, sent.sentAs(), in);
+        scenery.held.readHandoff(entity, in);
         context.count(ClusterCounter.ENTITY_RECEIVED);
     }
 
@@ -159,6 +165,7 @@ final class GhostReplicator implements RemoteEffectSink {
             in.fail();
         }
         var _ = persistent.readGhost(sent.sentAs(), in);
+        scenery.held.readHandoff(null, in);
     }
 
     private void onGhost(int from, long sentTick, BitReader in) {

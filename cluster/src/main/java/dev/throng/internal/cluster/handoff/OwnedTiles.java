@@ -35,13 +35,13 @@ final class OwnedTiles {
 
     final NeighbourMessages neighbours;
     final GhostReplicator ghosts;
+    final TileScenery scenery;
 
     private final ClusterContext context;
     private final ClusteredWorld world;
     private final ClusteredScene scene;
     private final PersistentEntities persistent;
     private final TileGrid grid;
-    private final TileScenery initialEntities;
 
     /** The entities that may not belong here: those that have changed since their last check, and waiting strays. */
     private final SlotSet unchecked = new SlotSet();
@@ -64,13 +64,12 @@ final class OwnedTiles {
         persistent = world.persistentEntities();
         grid = context.tileGrid();
         var codec = new EntityCodec(scene.schema());
-        initialEntities = new TileScenery(scene, codec, grid);
-
         owners = new int[grid.count()];
         formerOwners = new int[grid.count()];
         router = new TileRouter(grid, self, owners, formerOwners, scene.sightRadius());
         neighbours = new NeighbourMessages(context, world.address());
-        ghosts = new GhostReplicator(context, scene, codec, neighbours, this::router, persistent);
+        scenery = new TileScenery(scene, codec, grid, neighbours);
+        ghosts = new GhostReplicator(context, scene, codec, neighbours, this::router, persistent, scenery);
         scene.setRemoteSink(ghosts);
         scene.setChangeListener(new Changes());
     }
@@ -184,13 +183,11 @@ final class OwnedTiles {
                 formerOwners[tile] = owners[tile];
                 graceEndNs = nowNs + GRACE_NS;
                 hasNewTile |= map.owners()[tile] == self;
-                if (map.owners()[tile] == self && map.fresh()[tile]) {
-                    initialEntities.spawnIn(tile);
-                }
             }
         }
         owners = map.owners();
         revision = map.revision();
+        scenery.follow(self, owners);
         router = new TileRouter(grid, self, owners, formerOwners, scene.sightRadius());
         unchecked.addAllBelow(scene.slotCount());
         ghosts.exporter.markAllChanged();
@@ -211,6 +208,7 @@ final class OwnedTiles {
             context.onTilesGivenUp(self);
             context.count(ClusterCounter.LEASE_LOST);
             persistent.letGo();
+            scenery.giveUpAll();
             owners = new int[grid.count()];
             Arrays.fill(formerOwners, TileOwners.NOBODY);
             router = new TileRouter(grid, TileOwners.NOBODY, owners, formerOwners, scene.sightRadius());

@@ -66,6 +66,7 @@ final class LoneReplicator implements SceneHost, EntityChangeListener, ServerMes
 
     final HostedScene scene;
     final GhostReplicator ghosts;
+    final TileScenery scenery;
 
     /** The messages for the neighbour. */
     final List<byte[]> sent = new ArrayList<>();
@@ -89,8 +90,9 @@ final class LoneReplicator implements SceneHost, EntityChangeListener, ServerMes
                 (_, method, _) -> method.getName().equals("pipeTo") ? this : null);
         neighbours = new NeighbourMessages(context, WorldAddress.ofZone("", ""));
         neighbours.find(neighbour);
-        ghosts = new GhostReplicator(
-                context, scene, new EntityCodec(scene.schema()), neighbours, () -> router, PersistentEntities.NONE);
+        var codec = new EntityCodec(scene.schema());
+        scenery = new TileScenery(scene, codec, GRID, neighbours);
+        ghosts = new GhostReplicator(context, scene, codec, neighbours, () -> router, PersistentEntities.NONE, scenery);
         scene.setRemoteSink(ghosts);
         scene.setChangeListener(this);
         neighbours.startTick(scene.tick(), VIEW);
