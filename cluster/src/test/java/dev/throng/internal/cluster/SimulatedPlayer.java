@@ -13,7 +13,6 @@ import dev.throng.internal.client.ClientSession;
 import dev.throng.internal.protocol.client.ClusterConnections;
 import dev.throng.internal.protocol.client.ConnectOptions;
 import dev.throng.internal.protocol.wire.ConnectToken;
-import dev.throng.internal.protocol.wire.PacketTransport;
 import dev.throng.internal.protocol.wire.WelcomePacket;
 import dev.throng.internal.protocol.world.WorldProtocol;
 import dev.throng.net.Channel;
@@ -54,23 +53,34 @@ final class SimulatedPlayer implements ClientSession.Listener, WorldListener {
 
     /** @param withholdsReady whether it never says that it has its mirror */
     SimulatedPlayer(SimulatedCluster cluster, long clientId, SimulatedNode through, boolean withholdsReady) {
-        this(cluster, clientId, through, ("rover " + clientId).getBytes(UTF_8), withholdsReady);
+        this(cluster, clientId, through.address, null, ("rover " + clientId).getBytes(UTF_8), withholdsReady);
     }
 
     SimulatedPlayer(SimulatedCluster cluster, long clientId, SimulatedNode through, byte[] userData) {
-        this(cluster, clientId, through, userData, false);
+        this(cluster, clientId, through.address, null, userData, false);
+    }
+
+    SimulatedPlayer(SimulatedCluster cluster, long clientId, SimulatedProxy through) {
+        this(cluster, clientId, through.address, through, new byte[0], false);
     }
 
     private SimulatedPlayer(
-            SimulatedCluster cluster, long clientId, SimulatedNode through, byte[] userData, boolean withholdsReady) {
+            SimulatedCluster cluster,
+            long clientId,
+            InetSocketAddress first,
+            SimulatedProxy proxy,
+            byte[] userData,
+            boolean withholdsReady) {
         this.cluster = cluster;
         this.clientId = clientId;
-        byte[] token = new TokenMinter(cluster.playerKey, 0, List.of(through.address)).mint(clientId, userData);
+        byte[] token = new TokenMinter(cluster.playerKey, 0, List.of(first)).mint(clientId, userData);
         session = new ClientSession(
                 cluster.clientContext,
                 ConnectToken.read(token),
                 new ConnectOptions(List.of(), true, false, 1),
-                (address, _) -> new Line(address),
+                (address, _) -> proxy != null
+                        ? proxy.dial(this::receive)
+                        : SimulatedLine.toServer(cluster, address, this::receive),
                 this,
                 withholdsReady ? new ReadyFilter() : null);
         handoffClient = session.connections;
@@ -162,6 +172,12 @@ final class SimulatedPlayer implements ClientSession.Listener, WorldListener {
         onEvent.accept(event);
     }
 
+    private void receive(SimulatedLine line, byte[] datagram) {
+        handoffClient.onDatagram(line, MemorySegment.ofArray(datagram), 0, datagram.length, nowNs(), nowNs());
+        connectionsMax = Math.max(connectionsMax, handoffClient.connectionCount());
+        cluster.clientLoop.wake();
+    }
+
     private long nowNs() {
         return cluster.clock.nowNs();
     }
@@ -196,41 +212,6 @@ final class SimulatedPlayer implements ClientSession.Listener, WorldListener {
         @Override
         public void onEnded(Ending reason) {
             session.onEnded(reason);
-        }
-    }
-
-    private final class Line implements PacketTransport {
-        private final SimulatedNode server;
-        private final int port;
-
-        Line(InetSocketAddress address) {
-            server = cluster.machines.stream()
-                    .filter(machine -> machine.address.equals(address))
-                    .findAny()
-                    .orElseThrow();
-            server.sockets.add(datagram -> carry(() -> {
-                handoffClient.onDatagram(this, MemorySegment.ofArray(datagram), 0, datagram.length, nowNs(), nowNs());
-                connectionsMax = Math.max(connectionsMax, handoffClient.connectionCount());
-                cluster.clientLoop.wake();
-            }));
-            port = server.sockets.size();
-        }
-
-        @Override
-        public boolean isStream() {
-            return false;
-        }
-
-        @Override
-        public void send(MemorySegment buffer, long offset, int lengthBytes) {
-            byte[] datagram = buffer.asSlice(offset, lengthBytes).toArray(JAVA_BYTE);
-            carry(() -> server.receive(port, datagram));
-        }
-
-        private void carry(Runnable arrival) {
-            if (cluster.random.nextDouble() >= cluster.loss) {
-                cluster.afterDelay(arrival);
-            }
         }
     }
 }

@@ -9,6 +9,8 @@ import dev.throng.internal.cluster.handoff.HandoffState.Standby;
 import dev.throng.internal.cluster.handoff.HandoffState.Teleport;
 import dev.throng.internal.cluster.handoff.NeighbourMessages.Neighbour;
 import dev.throng.internal.cluster.map.ClusterMember;
+import dev.throng.internal.cluster.map.ClusterView;
+import dev.throng.internal.cluster.map.Release;
 import dev.throng.internal.cluster.map.TileRouter;
 import dev.throng.internal.cluster.mesh.ServerMesh;
 import dev.throng.internal.protocol.world.BitReader;
@@ -313,7 +315,12 @@ final class PlayerHandoffs {
 
     private BitWriter writePlayer(Standby standby, TransferState transfer, BitWriter out) {
         context.count(ClusterCounter.PLAYER_SENT);
-        TransferStateCodec.write(transfer, /* isToSameRelease= */ false, out.bits(standby.ticket().number(), Long.SIZE));
+        ClusterView view = context.view();
+        Release release = view.releaseOf(view.self());
+        Release receiver = view.releaseOf(standby.server());
+        boolean isToSameRelease =
+                release != null && receiver != null && release.digest().equals(receiver.digest());
+        TransferStateCodec.write(transfer, isToSameRelease, out.bits(standby.ticket().number(), Long.SIZE));
         return out;
     }
 

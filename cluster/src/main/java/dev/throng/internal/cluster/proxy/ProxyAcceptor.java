@@ -13,6 +13,7 @@ import dev.throng.net.Message;
 import java.util.ArrayDeque;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Connects each client that logs in to a proxy to a server. It belongs to one of the proxy's I/O threads. */
@@ -22,6 +23,12 @@ public final class ProxyAcceptor implements EndpointOwner {
 
     private static final int SHORT_QUEUE_BYTES = 2048;
 
+    /** Starts to connect to the server that a token names. */
+    public interface Dialer {
+        ClusterConnections connect(
+                ConnectionContext context, byte[] token, int version, ClusterConnections.Listener listener);
+    }
+
     final Message input = new Message();
     final BitWriter writer = new BitWriter();
     final ArrayDeque<ProxySession.RelayedSnapshot> spares = new ArrayDeque<>();
@@ -30,8 +37,8 @@ public final class ProxyAcceptor implements EndpointOwner {
     final ArrayDeque<ProxySession> withAcks = new ArrayDeque<>();
 
     private final ConnectionContext connections;
-    private final SocketDriver driver;
-    private final long epochNs;
+    private final Dialer dialer;
+    private final LongSupplier clock;
     private final BooleanSupplier isAdmissionClosed;
     private final Runnable wakeUp;
 
@@ -45,8 +52,25 @@ public final class ProxyAcceptor implements EndpointOwner {
             BooleanSupplier isAdmissionClosed,
             Runnable wakeUp,
             Function<Login, byte @Nullable []> tokens) {
-        this.driver = driver;
-        this.epochNs = epochNs;
+        this(
+                (context, token, version, listener) ->
+                        DriverSocketOpener.connect(driver, epochNs, context, token, version, listener),
+                () -> System.nanoTime() - epochNs,
+                cipher,
+                isAdmissionClosed,
+                wakeUp,
+                tokens);
+    }
+
+    public ProxyAcceptor(
+            Dialer dialer,
+            LongSupplier clock,
+            CipherKind cipher,
+            BooleanSupplier isAdmissionClosed,
+            Runnable wakeUp,
+            Function<Login, byte @Nullable []> tokens) {
+        this.dialer = dialer;
+        this.clock = clock;
         this.isAdmissionClosed = isAdmissionClosed;
         this.wakeUp = wakeUp;
         this.tokens = tokens;
@@ -93,10 +117,10 @@ public final class ProxyAcceptor implements EndpointOwner {
     }
 
     ClusterConnections connect(byte[] token, int version, ClusterConnections.Listener listener) {
-        return DriverSocketOpener.connect(driver, epochNs, connections, token, version, listener);
+        return dialer.connect(connections, token, version, listener);
     }
 
     long nowNs() {
-        return System.nanoTime() - epochNs;
+        return clock.getAsLong();
     }
 }
