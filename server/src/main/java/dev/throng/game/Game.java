@@ -61,6 +61,13 @@ public interface Game {
     default void onTick(long tick) {}
 
     /**
+     * This world is an instance on a server that is leaving its cluster, and has so long to finish. When the time is up
+     * this method is called with zero, and then the players who are still here are teleported to the first zone on
+     * another server, with an empty note. The time is the operator's to cut short, and the drain theirs to call off.
+     */
+    default void onDrain(Duration timeLeft) {}
+
+    /**
      * The server is stopping, and everyone has left. No tick follows, but what is saved now is waited for. This method
      * is not called if a trade keeps a player here for all of the time that a stop allows.
      */

@@ -104,6 +104,7 @@ final class ClusterCommand extends BaseCommand implements GameCommand {
             command.addAll(gameFlags);
             command.add("--data-dir=" + processes.folder.resolve("data"));
             command.addAll(List.of("--etcd=" + etcd, "--tiles=" + shape, "--proxy=" + (i == serverCount)));
+            command.add("--drain-timeout=0s");
             children.add(processes.start(i == serverCount ? "proxy" : "server", command, variables));
         }
         List<Node> nodes = new ArrayList<>();

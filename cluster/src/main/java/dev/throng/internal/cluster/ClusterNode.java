@@ -1,5 +1,6 @@
 package dev.throng.internal.cluster;
 
+import java.time.Duration;
 import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.internal.cluster.handoff.SenderSchemas;
 import dev.throng.internal.cluster.handoff.SenderSchema;
@@ -9,7 +10,6 @@ import dev.throng.internal.cluster.map.Release;
 import dev.throng.internal.cluster.registry.ServerLease;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.throng.game.Atlas;
 import dev.throng.game.GameProvider;
@@ -53,7 +53,6 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -63,8 +62,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One server or proxy of a cluster, which knows the others by its registry's latest view. Any thread may call it. */
 public final class ClusterNode implements Cluster, ClusterContext, LocalNode, ServerMesh.Receiver {
-    private static final long VACATE_POLL_NS = MILLISECONDS.toNanos(20);
-
     /** Keeps a node's cluster view and its own member entry up to date. */
     public interface Registry {
         void start(LocalNode server, ClusterHost host);
@@ -91,6 +88,7 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
     private final SenderSchemas senders;
     private final ServerLease lease;
     private final WorldAddress shared;
+    private final ServerDrain drain;
     private final Map<WorldAddress, ClusterWorldHooks> hooksByWorld = new ConcurrentHashMap<>();
     private final Map<ClusterCounter, LongAdder> counts = new EnumMap<>(ClusterCounter.class);
     private final ClusterLookups lookups = new ClusterLookups(this);
@@ -108,6 +106,7 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
         senders = new SenderSchemas(new CompiledSchema(requireNonNull(game.schema()), tickRate));
         shared = WorldAddress.ofZone(config.shard(), game.zones().getFirst());
         lease = new ServerLease(config.shard(), grid, config.lease(), env.clock(), this::pipeTo);
+        drain = new ServerDrain(this, config.shard(), env.registry()::hurry);
         Stream.of(ClusterCounter.values()).forEach(counter -> counts.put(counter, new LongAdder()));
     }
 
@@ -258,15 +257,18 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
     }
 
     @Override
-    public void vacate() {
-        env.registry().hurry();
-        long endNs = nowNs() + VACATE_TIMEOUT.toNanos();
-        // The last handoffs need a few ticks to be acked, and their clients to be disconnected.
-        int vacantPolls = 0;
-        while (vacantPolls < 25 && nowNs() < endNs && hasSuccessors()) {
-            LockSupport.parkNanos(VACATE_POLL_NS);
-            vacantPolls = isVacant() ? vacantPolls + 1 : 0;
-        }
+    public void setDrainTimeout(Duration timeout) {
+        drain.setTimeout(timeout);
+    }
+
+    @Override
+    public long drainEndNs() {
+        return drain.endNs();
+    }
+
+    @Override
+    public DrainPhase drainPhase() {
+        return drain.phase(host());
     }
 
     @Override
@@ -367,6 +369,7 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
         lease.poll();
         lookups.poll();
         recalls.poll();
+        drain.onTick(host());
     }
 
     @Override
@@ -399,6 +402,9 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
             }
         });
         hooksByWorld.put(world.address(), hooks);
+        if (world.address().equals(shared)) {
+            drain.setSharedScene(world.clusteredScene());
+        }
         return hooks;
     }
 
@@ -438,20 +444,6 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
                 IntStream.of(owners).filter(owner -> owner == member.number()).count();
         return new ClusterStatus.Server(
                 member.number(), member.shard(), address.toString(), member.players(), (int) tiles, member.draining());
-    }
-
-    private boolean hasSuccessors() {
-        ClusterView latest = view();
-        return latest.holdsLeaseAt(nowNs())
-                && latest.openMembersOf(shard()).stream().anyMatch(member -> member.number() != latest.self());
-    }
-
-    private boolean isVacant() {
-        return IntStream.of(view().map().owners()).noneMatch(owner -> owner == number())
-                && host().playerCounts().entrySet().stream()
-                        .noneMatch(world -> world.getValue() > 0
-                                && !world.getKey().isInstance()
-                                && serverOf(world.getKey()) != NOWHERE);
     }
 
     private ClusterWorldHooks sharedHooks() {

@@ -203,6 +203,11 @@ final class ZonedGame implements GameProvider.Ticked {
         }
 
         @Override
+        public void onDrain(Duration timeLeft) {
+            diary.add(world.atlas().zone() + " drains in " + Math.round(timeLeft.toMillis() / 1e3) + " s");
+        }
+
+        @Override
         public void onStop() {
             diary.add(world.atlas().zone() + " ended");
         }

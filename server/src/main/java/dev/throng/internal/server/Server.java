@@ -82,6 +82,11 @@ public final class Server implements AutoCloseable {
     private final Watchdog watchdog;
     private final ServerThreads threads;
     private volatile BooleanSupplier isWarmingUp = () -> false;
+
+    /** Whether a stop has begun with {@link #drain}, during which the server runs and is watched as ever. */
+    private volatile boolean isLeaving;
+
+    private volatile boolean hasDrained;
     private volatile boolean closed;
 
     private Server(
@@ -239,7 +244,7 @@ public final class Server implements AutoCloseable {
     /** Why no new client should be sent to this server now, or null. */
     public @Nullable String unreadiness() {
         if (admission.isClosed()) {
-            return closed ? "stopping" : "draining";
+            return isStopping() ? "stopping" : "draining";
         }
         String problem = problem();
         return problem != null ? problem : loginObstacle();
@@ -255,11 +260,11 @@ public final class Server implements AutoCloseable {
     }
 
     public boolean isDraining() {
-        return admission.isClosed() && !closed;
+        return admission.isClosed() && !isStopping();
     }
 
     public boolean isStopping() {
-        return closed;
+        return closed || isLeaving;
     }
 
     /** Why the server needs a restart, or null. */
@@ -277,8 +282,20 @@ public final class Server implements AutoCloseable {
     }
 
     /** A draining server admits no new clients, and its present players play on. */
-    public void setDraining(boolean drains) {
-        admission.setDraining(drains);
+    public synchronized void setDraining(boolean drains) {
+        admission.setDraining(drains || isLeaving);
+    }
+
+    /**
+     * Begins the stop of a cluster's server with a drain that cannot be called off, and blocks until that is done or the
+     * server fails. Call {@link #stop} next. A server in no cluster returns at once.
+     */
+    public void drain() {
+        if (cluster != null && !isFailing()) {
+            isLeaving = true;
+            setDraining(true);
+            hasDrained = drainWaiterOf(cluster).await(this::isFailing);
+        }
     }
 
     /** The worlds, sorted by id. */
@@ -340,9 +357,8 @@ public final class Server implements AutoCloseable {
         watchdog.onServerStopping();
         stalls.stop();
         var shutdown = new TickShutdown(workers.tick(), threads, watchdog);
-        // Only a running tick thread can hand its players off to other servers.
-        if (cluster != null && !heap.isExhausted() && shutdown.areTicksRunning()) {
-            cluster.vacate();
+        if (cluster != null && !hasDrained && !heap.isExhausted()) {
+            drainWaiterOf(cluster).awaitBriefly();
         }
         workers.tick().forEach(ThreadLoop::stop);
         heap.release();
@@ -372,6 +388,10 @@ public final class Server implements AutoCloseable {
             drivers.close();
             arena.close();
         }
+    }
+
+    private DrainWaiter drainWaiterOf(Cluster joined) {
+        return new DrainWaiter(joined, database, heap, new TickShutdown(workers.tick(), threads, watchdog));
     }
 
     private void joinCluster() {

@@ -52,6 +52,11 @@ public record ServerClusterHost(
     }
 
     @Override
+    public boolean hasInstanceInUse() {
+        return worlds.hasInstanceInUse();
+    }
+
+    @Override
     public void deliver(GroupMessage message) {
         worlds.groups.deliver(message);
     }

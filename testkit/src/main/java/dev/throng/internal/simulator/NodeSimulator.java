@@ -112,10 +112,13 @@ public class NodeSimulator {
         return core.world();
     }
 
-    /** As SIGTERM: the server hands over what it can, saves and dismisses the rest, and leaves the cluster. */
+    /** As SIGTERM: the server drains, saves and dismisses the rest, and leaves the cluster. */
     public final void stop() {
         isDraining = true;
-        awaitHandover();
+        core.setDraining(true);
+        while (!isDead && node.drainPhase() != Cluster.DrainPhase.DONE) {
+            cluster.runTicks(1);
+        }
         hasStoppedTicking = true;
         core.stop();
         node.close();
@@ -174,15 +177,6 @@ public class NodeSimulator {
                 0,
                 options.settings(),
                 /* release= */ "");
-    }
-
-    private void awaitHandover() {
-        long endNs = cluster.clock.nowNs() + Cluster.VACATE_TIMEOUT.toNanos();
-        while (cluster.clock.nowNs() < endNs
-                && node.status().tiles().stream().anyMatch(tile -> tile.owner() == node.number())) {
-            cluster.runTicks(1);
-        }
-        cluster.run(Duration.ofSeconds(2));
     }
 
     private void tick() {

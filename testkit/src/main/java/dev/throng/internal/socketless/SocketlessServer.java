@@ -201,6 +201,11 @@ public final class SocketlessServer implements AutoCloseable {
         ioHandler.dismissAll();
     }
 
+    /** A draining server admits no new clients. */
+    public void setDraining(boolean drains) {
+        admission.setDraining(drains);
+    }
+
     /** Whether no client has a connection. */
     public boolean isEmpty() {
         return ioHandler.isEmpty();

@@ -1,5 +1,6 @@
 package dev.throng.internal.cli.command;
 
+import java.util.function.Consumer;
 import dev.throng.internal.os.HostOs;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
@@ -14,6 +15,8 @@ import org.slf4j.LoggerFactory;
  * without halting, which skips other hooks such as the flight recorder's.
  */
 public final class StopSignal {
+    private static final List<String> URGENT_SIGNALS = List.of("XCPU", "PWR");
+
     private StopSignal() {}
 
     /**
@@ -21,11 +24,28 @@ public final class StopSignal {
      * caller must then exit the process, since Windows is kept waiting for that.
      */
     public static CompletableFuture<String> install() {
+        return install(_ -> {});
+    }
+
+    /**
+     * The same, for a process whose stop can be slow.
+     *
+     * @param onHaste takes the name of each stop that follows the first, and of one for which the OS waits only briefly
+     */
+    public static CompletableFuture<String> install(Consumer<String> onHaste) {
         var received = new CompletableFuture<String>();
+        Consumer<String> onUrgent = name -> {
+            onHaste.accept(name);
+            received.complete(name);
+        };
         for (String name : signalNames()) {
-            handle(name, () -> received.complete(name));
+            handle(name, () -> {
+                if (URGENT_SIGNALS.contains(name) || !received.complete(name)) {
+                    onUrgent.accept(name);
+                }
+            });
         }
-        HostOs.watchStopEvents(received::complete, LoggerFactory.getLogger("throng")::warn);
+        HostOs.watchStopEvents(onUrgent, LoggerFactory.getLogger("throng")::warn);
         return received;
     }
 

@@ -29,6 +29,7 @@ import picocli.CommandLine.Option;
 /** The flags that make a server one of many. */
 final class ClusterOptions {
     private static final int LEASE_SECONDS_MIN = 2;
+    private static final Duration DRAIN_TIMEOUT_MAX = Duration.ofDays(1);
 
     @Option(
             names = "--etcd",
@@ -79,6 +80,13 @@ final class ClusterOptions {
             description = "How long a silent server keeps its tiles. Default: ${DEFAULT-VALUE}.")
     private Duration lease = Duration.ZERO;
 
+    @Option(
+            names = "--drain-timeout",
+            paramLabel = "TIME",
+            defaultValue = "10m",
+            description = "How long a drain or a stop lets instances go on. Default: ${DEFAULT-VALUE}.")
+    Duration drainTimeout = Duration.ZERO;
+
     @Option(names = "--tiles", paramLabel = "SHAPE", description = "hexagons or rectangles. Default: ${DEFAULT-VALUE}.")
     private TileShape shape = TileShape.HEXAGONS;
 
@@ -101,6 +109,7 @@ final class ClusterOptions {
         if (etcd.isEmpty()) {
             flags.refuseChanged("needs --etcd", "proxy", "zone", "cluster", "shard", "cluster-address");
             flags.refuseChanged("needs --etcd", "cluster-key-file", "lease", "tiles", "tile-size", "release");
+            flags.refuseChanged("needs --etcd", "drain-timeout");
             return null;
         }
         SecurityConfig security = server.security();
@@ -112,6 +121,9 @@ final class ClusterOptions {
             flags.refuseChanged("is for a server, and a --proxy runs no world", "zone");
         } else {
             requireFitToServe(server, security);
+        }
+        if (drainTimeout.compareTo(DRAIN_TIMEOUT_MAX) > 0) {
+            throw new SetupException("--drain-timeout must be at most 24h");
         }
         InetSocketAddress link = linkAddress();
         var config = new ClusterConfig(

@@ -60,7 +60,8 @@ public final class ServeCommand extends ServerSettingsCommand {
         if (saves) {
             storage.prepareFolder(provider);
         }
-        CompletableFuture<String> stop = StopSignal.install();
+        var haste = new CompletableFuture<String>();
+        CompletableFuture<String> stop = StopSignal.install(haste::complete);
         try (ServerLogging log = logs.start(secretsOf(config, membership, token))) {
             Server server =
                     Server.start(config, logs.folder, membership == null ? null : prepareCluster(membership, config));
@@ -68,6 +69,7 @@ public final class ServeCommand extends ServerSettingsCommand {
                     AdminServer adminServer = admin.open(port, token, server, config)) {
                 var _ = stop.thenRun(warming::close);
                 supervise(server);
+                limitDrain(server.cluster(), haste);
                 warnOfRisks(config, saves);
                 serve(config, server, adminServer, CompletableFuture.anyOf(stop, server.failure()));
             }
@@ -104,6 +106,13 @@ public final class ServeCommand extends ServerSettingsCommand {
         }
     }
 
+    private void limitDrain(@Nullable Cluster joined, CompletableFuture<String> haste) {
+        if (joined != null) {
+            joined.setDrainTimeout(cluster.drainTimeout);
+            var _ = haste.thenRun(() -> joined.setDrainTimeout(Duration.ZERO));
+        }
+    }
+
     private void serve(ServerConfig config, Server server, AdminServer adminServer, CompletableFuture<?> end) {
         while (!end.isDone() && !server.isReady()) {
             LockSupport.parkNanos(POLL_NS);
@@ -112,6 +121,7 @@ public final class ServeCommand extends ServerSettingsCommand {
             runWithin(PRINT_TIMEOUT, "throng-print", () -> ServerOutput.printReady(config, server, adminServer, out()));
         }
         end.join();
+        server.drain();
         // A signal can come while the heap is full, and even a line of the log needs memory.
         while (server.isHoldingHeapReserve()) {
             LockSupport.parkNanos(POLL_NS);
@@ -135,7 +145,7 @@ public final class ServeCommand extends ServerSettingsCommand {
         Duration saving = storage.shutdownTimeout.plus(Server.STORE_STOP_TIMEOUT);
         return STOP_TIMEOUT
                 .plus(server.databaseWorker() == null ? Duration.ZERO : saving)
-                .plus(server.cluster() == null ? Duration.ZERO : Cluster.VACATE_TIMEOUT.plus(STOP_TIMEOUT));
+                .plus(server.cluster() == null ? Duration.ZERO : Cluster.DRAIN_PATIENCE.plus(STOP_TIMEOUT));
     }
 
     private void printSummary(ServerStats stats) {

@@ -69,7 +69,7 @@ final class InstanceArbiter {
         requesterCount += search.requesters.add(new Requester(from, find.id())) ? 1 : 0;
         search.request = search.request.mayCreate() ? search.request : request;
         search.expiryNs = context.nowNs() + UNWANTED_NS;
-        if (search.maker != Cluster.NOWHERE && context.view().hasLeft(search.maker)) {
+        if (search.maker != Cluster.NOWHERE && !context.view().isOpen(search.maker)) {
             restart(search);
         }
         ask(search);

@@ -86,7 +86,7 @@ final class InstanceRequester {
         InstanceRequest request = open.request;
         if (request.hasKey()) {
             open.server = InstanceArbiter.serverOf(request.address().shard(), context.view());
-        } else if (!context.view().members().containsKey(open.server)) {
+        } else if (!context.view().isOpen(open.server)) {
             open.server = context.view().leastLoadedOf(request.address().shard());
         }
         if (open.server == Cluster.NOWHERE) {

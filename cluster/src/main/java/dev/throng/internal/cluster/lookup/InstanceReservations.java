@@ -33,7 +33,12 @@ final class InstanceReservations {
             }
             newestArbiter = from;
         }
-        WorldAddress instance = host.tryReserve(reserve.request());
+        boolean declines = reserve.request().mayCreate() && host.isDraining();
+        WorldAddress instance = host.tryReserve(declines ? reserve.request().existingOnly() : reserve.request());
+        if (instance == null && declines) {
+            // The request is repeated, to another server once its sender has learnt of the drain.
+            return;
+        }
         if (instance != null && expiriesNs.put(instance, context.nowNs() + HELD_NS) != null) {
             host.release(instance);
         }

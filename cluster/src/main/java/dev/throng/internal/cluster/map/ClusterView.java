@@ -46,6 +46,12 @@ public record ClusterView(
         return sender != null && receiver != null && receiver.canTakeFrom(sender);
     }
 
+    /** Whether a server is a member that still takes players. */
+    public boolean isOpen(int server) {
+        ClusterMember member = members.get(server);
+        return member != null && !member.draining();
+    }
+
     /** Oldest first. */
     public List<ClusterMember> membersOf(String shard) {
         return members.values().stream()

@@ -21,7 +21,7 @@ class InstanceReservationsTest implements LookupContext {
             new InstanceRequest(new WorldAddress("1", "cave", "1.1"), "party", new byte[0], true);
 
     private final WorldRegistry worlds = new WorldRegistry(List.of("1"), List.of("plains"), List.of("cave"));
-    private final ClusterHost host = new ServerClusterHost(null, worlds, null, null, null, null);
+    private final ClusterHost host = new ServerClusterHost(null, worlds, null, () -> false, null, null);
     private final InstanceReservations reservations = new InstanceReservations(this);
     private long nowNs;
 

@@ -17,7 +17,19 @@ import org.jspecify.annotations.Nullable;
 /** The cluster, as one of its servers or proxies sees it. Any thread may call it. */
 public interface Cluster {
     int NOWHERE = -1;
-    Duration VACATE_TIMEOUT = Duration.ofSeconds(10);
+    Duration DEFAULT_DRAIN_TIMEOUT = Duration.ofMinutes(10);
+
+    /** How long a drain may make no progress, apart from its wait for instances, before the server may stop. */
+    Duration DRAIN_PATIENCE = Duration.ofSeconds(10);
+
+    /** How far a draining server has come. */
+    enum DrainPhase {
+        /** An instance is in use, and has time left. Tiles and zones are handed over meanwhile. */
+        AWAITING_INSTANCES,
+        HANDING_OVER,
+        /** The server has nothing left, can hand over no more, or has no other server to hand over to. */
+        DONE
+    }
 
     /** The {@link System#nanoTime} from which the clock that all servers share counts. */
     long epochNs();
@@ -30,8 +42,14 @@ public interface Cluster {
     /** Joins the cluster, once the server's port is open. */
     void open(ClusterHost host);
 
-    /** Hands a draining server's tiles and players to the others. Blocks for at most {@link #VACATE_TIMEOUT}. */
-    void vacate();
+    /** Sets how long instances may go on from the start of a drain. It also holds for a drain that is under way. */
+    void setDrainTimeout(Duration timeout);
+
+    /** When the players of this server's instances must leave, or {@code NEVER} unless it drains to another server. */
+    long drainEndNs();
+
+    /** Ask only while the server drains. The answer advances with the shared world's ticks. */
+    DrainPhase drainPhase();
 
     /** Leaves the cluster. The server's ticks have stopped. */
     void close();

@@ -27,6 +27,9 @@ public interface ClusterHost {
     /** How many players each of the server's worlds has now. */
     Map<WorldAddress, Integer> playerCounts();
 
+    /** Whether any instance has a player, or has one on the way. */
+    boolean hasInstanceInUse();
+
     /** Passes another server's group message to the group's members on this server. */
     void deliver(GroupMessage message);
 

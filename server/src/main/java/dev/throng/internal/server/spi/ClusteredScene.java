@@ -24,6 +24,9 @@ public interface ClusteredScene {
 
     int slotCount();
 
+    /** Leaves out ghosts. */
+    int ownEntityCount();
+
     /** Each call counts as a visit to an entity. */
     @Nullable
     ClusteredEntity atSlot(int slot);

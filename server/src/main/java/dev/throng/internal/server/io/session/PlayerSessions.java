@@ -147,7 +147,7 @@ final class PlayerSessions implements EndpointOwner, IoRingEnd.Handler {
     public @Nullable Listener onLogin(ServerConnection connection) {
         HandoffTicket ticket = cluster == null ? null : cluster.ticketOf(connection.login());
         long clientId = connection.login().clientId();
-        WorldRegistry.Entry world = admits(clientId)
+        WorldRegistry.Entry world = admits(clientId, ticket)
                 ? worldRegistry.tryEnter(ticket == null ? worldRegistry.firstZoneFor(clientId) : ticket.address())
                 : null;
         if (world == null) {
@@ -171,12 +171,17 @@ final class PlayerSessions implements EndpointOwner, IoRingEnd.Handler {
         return session;
     }
 
-    /** A player who lingers keeps their place, so they can return to a server that is full or draining. */
-    private boolean admits(long clientId) {
+    /**
+     * A player who lingers keeps their place, so they can return to a server that is full or draining. And a draining
+     * server's instances still take the rest of their parties.
+     */
+    private boolean admits(long clientId, @Nullable HandoffTicket ticket) {
         LingeringClients lingering = worldRegistry.lingering;
-        return lingering.find(clientId) != null
-                ? !admission.isStopping()
-                : !admission.isClosed() && logins.clientCount() + lingering.count() <= logins.policy.clientsMax();
+        if (lingering.find(clientId) != null) {
+            return !admission.isStopping();
+        }
+        boolean isClosed = ticket != null && ticket.address().isInstance() ? admission.isStopping() : admission.isClosed();
+        return !isClosed && logins.clientCount() + lingering.count() <= logins.policy.clientsMax();
     }
 
     @Override

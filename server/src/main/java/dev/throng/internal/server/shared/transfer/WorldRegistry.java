@@ -169,6 +169,12 @@ public final class WorldRegistry {
         }
     }
 
+    /** A player who lingers has no reservation, and one who is on the way has nothing else. */
+    public synchronized boolean hasInstanceInUse() {
+        return byId.values().stream()
+                .anyMatch(world -> world.address.isInstance() && (world.reservationCount > 0 || world.playerCount > 0));
+    }
+
     /** Gives a tick thread the next instance that it must make, or null. */
     public @Nullable Entry pollUnmade(int threadIndex, int threadCount) {
         if (untaken.isEmpty()) {

@@ -147,6 +147,10 @@ public final class GameCaller {
         return onSave(player, retriesLeft - 1);
     }
 
+    public void onDrain(Duration timeLeft) {
+        call("onDrain", () -> game().onDrain(timeLeft));
+    }
+
     public void onStop() {
         call("onStop", () -> game().onStop());
     }

@@ -118,6 +118,13 @@ public final class HostedScene implements Scene, ClusteredScene {
     }
 
     @Override
+    public int ownEntityCount() {
+        return schema.kinds.stream()
+                .mapToInt(kind -> entities.of(kind).view.size())
+                .sum();
+    }
+
+    @Override
     public List<Entity> all(EntityType type) {
         requireOwnThread();
         return entities.of(schema.kind(type)).view;

@@ -1,5 +1,8 @@
 package dev.throng.internal.server.tick.transfer;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.throng.internal.protocol.channel.ProtocolTime;
 import dev.throng.game.Player;
 import dev.throng.internal.server.shared.transfer.InstanceRequest;
 import dev.throng.internal.server.shared.transfer.WorldAddress;
@@ -26,6 +29,12 @@ public record TeleportRouter(WorldContext world, LocalTeleports teleports) {
         send(new Member(player, world.later(onFailure)), server, zone, note);
     }
 
+    /** Sends a player to a zone that every server has, on the least loaded that is open. A failure goes unreported. */
+    public void sendToAnotherServer(HostedPlayer player, String zone) {
+        int server = requireNonNull(world.cluster).leastLoaded();
+        send(new Member(player, _ -> {}), server, WorldAddress.ofZone(world.address.shard(), zone), new byte[0]);
+    }
+
     /** No instance is made for a party of whom nobody can go. */
     void sendToInstance(List<HostedPlayer> party, InstanceRequest request, BiConsumer<Player, String> onFailure) {
         List<Member> members = new ArrayList<>();
@@ -40,7 +49,10 @@ public record TeleportRouter(WorldContext world, LocalTeleports teleports) {
             return;
         }
         Cluster cluster = world.cluster;
-        boolean mayMakeHere = cluster == null || (!request.hasKey() && cluster.leastLoaded() == cluster.number());
+        boolean mayMakeHere = cluster == null
+                || (!request.hasKey()
+                        && cluster.drainEndNs() == ProtocolTime.NEVER
+                        && cluster.leastLoaded() == cluster.number());
         WorldRegistry.Entry here = world.registry.tryReserve(mayMakeHere ? request : request.existingOnly());
         if (here != null) {
             sendAll(members, cluster == null ? Cluster.NOWHERE : cluster.number(), here.address, request.note());

@@ -82,6 +82,7 @@ public final class HostedWorld implements World, SceneHost {
     /** Whether other servers run the same world, so that its ticks must have the same numbers as theirs. */
     private final boolean isShared;
 
+    private @Nullable InstanceDrain drain;
     private long tick;
     private long emptySinceNs = ProtocolTime.NEVER;
     private boolean isStopping;
@@ -252,6 +253,9 @@ public final class HostedWorld implements World, SceneHost {
         if (context.has(PendingWork.LINGERING)) {
             players.expireLingering();
         }
+        if (isInstance && context.cluster != null) {
+            followDrain(context.cluster.drainEndNs());
+        }
         endPhase(Phase.JOINS);
         replication.applyInputs();
         endPhase(Phase.INPUTS);
@@ -348,6 +352,16 @@ public final class HostedWorld implements World, SceneHost {
             atlas.topics().close();
         }
         context.entry.state = isStopping ? WorldRegistry.State.FAILED : WorldRegistry.State.OPEN;
+    }
+
+    private void followDrain(long endNs) {
+        if (drain == null && endNs != ProtocolTime.NEVER) {
+            drain = new InstanceDrain(
+                    context, players, atlas.teleports(), atlas.config().zones().getFirst());
+        }
+        if (drain != null) {
+            drain.step(endNs);
+        }
     }
 
     private void endPhase(Phase phase) {
