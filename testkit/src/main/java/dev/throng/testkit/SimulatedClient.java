@@ -21,49 +21,45 @@ import dev.throng.net.EndReason;
 import dev.throng.net.Ending;
 import dev.throng.net.Message;
 import java.lang.foreign.MemorySegment;
+import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A client of a {@link SimulatedServer}. Its listener is called as soon as anything is due, with no poll. It belongs to the test's
- * thread, and a message that its listener is passed is lent for that call.
+ * A client of a {@link SimulatedServer} or a {@link SimulatedCluster}. Its listener is called as soon as anything is
+ * due, with no poll. It belongs to the test's thread, and a message that its listener is passed is lent for that call.
  */
 public final class SimulatedClient {
-    private final SimulatedServer server;
+    private final LoginTarget server;
     private final SimulatedClock clock;
-    private final int port;
     private final ClientListener listener;
     private final RandomGenerator random;
     private final LinkConditions link = new LinkConditions();
     private final LinkModel up;
     private final LinkModel down;
-    private final SessionAdapter adapter = new SessionAdapter();
     private final ClientSession session;
     private WorldListener worldListener;
     private IntConsumer downWatcher = _ -> {};
     private @Nullable Ending ending;
     private long downBytes;
+    private int crossingCount;
 
     SimulatedClient(
-            SimulatedServer server,
-            int port,
-            ConnectToken token,
-            int clientVersion,
-            Network network,
-            ClientListener listener) {
+            LoginTarget server, ConnectToken token, int clientVersion, Network network, ClientListener listener) {
         this.server = server;
-        this.port = port;
         this.listener = listener;
-        random = server.random.split();
+        random = server.clients().random.split();
         up = new LinkModel(link, random);
         down = new LinkModel(link, random);
         setNetwork(network);
-        clock = server.clock;
+        clock = server.clients().clock;
         worldListener = listener;
         var options = new ConnectOptions(List.of(), true, false, clientVersion);
-        session = new ClientSession(server.newClientContext(), token, options, (_, _) -> adapter, adapter);
+        session = new ClientSession(
+                server.clients().newContext(), token, options, (address, _) -> new Socket(address), new SessionAdapter());
     }
 
     /** Throws {@link IllegalStateException} until the schema has come. */
@@ -100,6 +96,11 @@ public final class SimulatedClient {
         downWatcher = requireNonNull(watcher);
     }
 
+    /** How many times the client has switched from one server of a cluster to another. */
+    public int crossingCount() {
+        return crossingCount;
+    }
+
     /** Null while the client is joining or connected. */
     public @Nullable Ending ending() {
         return ending;
@@ -117,16 +118,6 @@ public final class SimulatedClient {
     void play(Bot bot, long tickNs) {
         worldListener = bot;
         playAt(clock.nowNs() + random.nextLong(tickNs), bot, tickNs);
-    }
-
-    void carryDown(byte[] datagram) {
-        downBytes += datagram.length + LinkModel.HEADER_BYTES;
-        downWatcher.accept(datagram.length);
-        carry(down, datagram, () -> {
-            var bytes = MemorySegment.ofArray(datagram);
-            session.connections.onDatagram(adapter, bytes, 0, datagram.length, clock.nowNs(), clock.nowNs());
-            server.clientLoop.wake();
-        });
     }
 
     private void playAt(long timeNs, Bot bot, long tickNs) {
@@ -148,8 +139,14 @@ public final class SimulatedClient {
         }
     }
 
-    /** Joins the session to its simulated link and to the test's listener. */
-    private final class SessionAdapter implements PacketTransport, ClientSession.Listener {
+    /** One connection's socket. In a cluster a client has several, which share its link. */
+    private final class Socket implements PacketTransport {
+        private final Consumer<byte[]> upLink;
+
+        Socket(InetSocketAddress address) {
+            upLink = server.openSocket(address, this::carryDown);
+        }
+
         @Override
         public boolean isStream() {
             return false;
@@ -158,9 +155,22 @@ public final class SimulatedClient {
         @Override
         public void send(MemorySegment buffer, long offset, int lengthBytes) {
             byte[] datagram = buffer.asSlice(offset, lengthBytes).toArray(JAVA_BYTE);
-            carry(up, datagram, () -> server.receive(port, datagram));
+            carry(up, datagram, () -> upLink.accept(datagram));
         }
 
+        private void carryDown(byte[] datagram) {
+            downBytes += datagram.length + LinkModel.HEADER_BYTES;
+            downWatcher.accept(datagram.length);
+            carry(down, datagram, () -> {
+                var bytes = MemorySegment.ofArray(datagram);
+                session.connections.onDatagram(this, bytes, 0, datagram.length, clock.nowNs(), clock.nowNs());
+                server.clients().loop.wake();
+            });
+        }
+    }
+
+    /** Joins the session to the test's listener. */
+    private final class SessionAdapter implements ClientSession.Listener {
         @Override
         public WorldListener worldListener() {
             return worldListener;
@@ -175,6 +185,11 @@ public final class SimulatedClient {
         public boolean tryTake(Channel channel, MemorySegment buffer, int offset, int lengthBytes) {
             listener.onMessage(channel, new Message().wrap(buffer, offset, lengthBytes));
             return true;
+        }
+
+        @Override
+        public void onCrossed() {
+            crossingCount++;
         }
 
         @Override

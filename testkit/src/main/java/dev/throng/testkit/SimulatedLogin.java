@@ -6,18 +6,18 @@ import dev.throng.client.BotProvider;
 import dev.throng.client.ClientListener;
 import java.time.Duration;
 
-/** A player who is about to log in to a {@link SimulatedServer}. Each client that it starts has a new token. */
+/** A player who is about to log in to a simulated server. Each client that it starts has a new token. */
 public final class SimulatedLogin {
     private static final Duration JOIN_TIMEOUT = Duration.ofSeconds(60);
 
-    private final SimulatedServer server;
+    private final LoginTarget server;
     private final long clientId;
     private byte[] userData = new byte[0];
     private int clientVersion;
     private Network network = Network.CLEAN;
     private ClientListener listener = new ClientListener() {};
 
-    SimulatedLogin(SimulatedServer server, long clientId) {
+    SimulatedLogin(LoginTarget server, long clientId) {
         this.server = server;
         this.clientId = clientId;
         clientVersion = server.game().version();
@@ -68,14 +68,11 @@ public final class SimulatedLogin {
     /** Starts a client that the bot of this index plays, with that bot's user data and an input at every tick. */
     public SimulatedClient play(BotProvider bots, int index) {
         SimulatedClient client = connectWith(bots.userData(index));
-        client.play(bots.create(index, server.random.split()), server.tickLengthNs());
+        client.play(bots.create(index, server.clients().random.split()), server.tickLengthNs());
         return client;
     }
 
     private SimulatedClient connectWith(byte[] data) {
-        var client = new SimulatedClient(
-                server, server.nextPort(), server.mint(clientId, data), clientVersion, network, listener);
-        server.addPort(client::carryDown);
-        return client;
+        return new SimulatedClient(server, server.mint(clientId, data), clientVersion, network, listener);
     }
 }

@@ -8,31 +8,18 @@ import dev.throng.client.ClientListener;
 import dev.throng.game.GameProvider;
 import dev.throng.game.Setting;
 import dev.throng.game.World;
-import dev.throng.internal.client.ClientSession;
-import dev.throng.internal.client.MirrorScratch;
-import dev.throng.internal.protocol.cipher.CipherKind;
-import dev.throng.internal.protocol.connection.ConnectionContext;
 import dev.throng.internal.protocol.network.SimulatedClock;
 import dev.throng.internal.protocol.wire.ConnectToken;
-import dev.throng.internal.server.GameLoader;
-import dev.throng.internal.server.db.FencingToken;
 import dev.throng.internal.server.db.MemoryDatabase;
-import dev.throng.internal.server.db.RecordNames;
-import dev.throng.internal.server.db.SaveFormat;
-import dev.throng.internal.server.shared.GameArgumentChecks;
 import dev.throng.internal.server.spi.GameSettings;
-import dev.throng.internal.server.tick.world.HostedAdmin;
 import dev.throng.internal.socketless.SocketlessServer;
 import java.lang.foreign.MemorySegment;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.TreeSet;
-import java.util.concurrent.FutureTask;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -53,12 +40,9 @@ public final class SimulatedServer implements AutoCloseable {
     private static final Duration DISMISSAL_TIMEOUT = Duration.ofMillis(700);
 
     final SimulatedClock clock = new SimulatedClock();
-    private final ConnectionContext clientContext =
-            ConnectionContext.forClients(CipherKind.best().create(), _ -> {});
-    final SimulatedClock.EventLoop clientLoop = clock.new EventLoop(this::turnClients);
-
     private final SimulatedClock.EventLoop serverLoop = clock.new EventLoop(this::turnServer);
     final SplittableRandom random;
+    private final SimulatedClients clients;
     private final int tickRate;
 
     /** What carries each client's datagrams down to it. A client's port is one more than its index. */
@@ -80,25 +64,16 @@ public final class SimulatedServer implements AutoCloseable {
 
     /** What a server starts with. */
     public static final class Builder {
-        private record SaveName(FencingToken.Kind kind, String name) {}
-
-        @SuppressWarnings("ArrayRecordComponent")
-        private record Save(int version, byte[] bytes) {}
-
-        private final GameProvider.Ticked game;
-        private final Map<String, Object> settings = new HashMap<>();
-        private final Map<SaveName, Save> saves = new LinkedHashMap<>();
-        private int tickRate = 20;
+        private final GameSetup setup;
         private int shardCount = 1;
-        private long seed;
 
         private Builder(GameProvider.Ticked game) {
-            this.game = requireNonNull(game);
+            setup = new GameSetup(game);
         }
 
         /** From 1 to 1,000 ticks a second. By default, 20. */
         public Builder tickRate(int ticksPerSecond) {
-            tickRate = ticksPerSecond;
+            setup.tickRate = ticksPerSecond;
             return this;
         }
 
@@ -113,37 +88,31 @@ public final class SimulatedServer implements AutoCloseable {
 
         /** Decides what the links and the bots do at random. By default, 0. */
         public Builder seed(long value) {
-            seed = value;
+            setup.seed = value;
             return this;
         }
 
         /** Gives one of the game's settings a value. {@link #start} refuses a value that an operator could not give. */
         public <T> Builder setting(Setting<T> setting, T value) {
-            settings.put(setting.name(), requireNonNull(value));
+            setup.settings.put(setting.name(), requireNonNull(value));
             return this;
         }
 
         /** Puts a character in the database, as a release of the game with that save version would have left it. */
         public Builder character(long clientId, int saveVersion, byte[] bytes) {
-            return save(FencingToken.Kind.CHARACTER, Long.toUnsignedString(clientId), saveVersion, bytes);
+            setup.addCharacter(clientId, saveVersion, bytes);
+            return this;
         }
 
         /** Puts a record in the database, as a release of the game with that save version would have left it. */
         public Builder record(String name, int saveVersion, byte[] bytes) {
-            return save(FencingToken.Kind.RECORD, RecordNames.escape(RecordNames.check(name)), saveVersion, bytes);
+            setup.addRecord(name, saveVersion, bytes);
+            return this;
         }
 
         /** Makes the game's zones. No tick has run yet. */
         public SimulatedServer start() {
             return new SimulatedServer(this);
-        }
-
-        private Builder save(FencingToken.Kind kind, String name, int saveVersion, byte[] bytes) {
-            if (saveVersion < 1 || game.saveVersion() < 1) {
-                throw new IllegalArgumentException("a save's version is at least 1, and so is its game's saveVersion");
-            }
-            saves.put(new SaveName(kind, name), new Save(saveVersion, GameArgumentChecks.copyOfSave(bytes)));
-            return this;
         }
     }
 
@@ -157,16 +126,14 @@ public final class SimulatedServer implements AutoCloseable {
     }
 
     private SimulatedServer(Builder builder) {
-        game = builder.game;
-        tickRate = builder.tickRate;
-        if (game.isPlain() || tickRate < 1 || tickRate > 1000) {
-            throw new IllegalArgumentException("the game cannot be plain, and the tick rate is from 1 to 1000");
-        }
-        random = new SplittableRandom(builder.seed);
-        settings = Map.copyOf(builder.settings);
-        GameSettings checked = settingsFor(game);
-        SaveFormat format = GameLoader.saveFormatOf(game);
-        MemoryDatabase memory = format == null ? null : new MemoryDatabase(format);
+        GameSetup setup = builder.setup;
+        setup.check();
+        game = setup.game;
+        tickRate = setup.tickRate;
+        random = new SplittableRandom(setup.seed);
+        clients = new SimulatedClients(clock, random);
+        settings = Map.copyOf(setup.settings);
+        MemoryDatabase memory = setup.openDatabase();
         database = memory;
         var alone = SocketlessServer.Setting.alone();
         site = new SocketlessServer.Setting(
@@ -175,10 +142,7 @@ public final class SimulatedServer implements AutoCloseable {
                 memory == null ? alone.storage() : memory.config(),
                 null,
                 builder.shardCount);
-        if (memory != null) {
-            builder.saves.forEach((save, old) -> memory.put(save.kind(), save.name(), old.version(), old.bytes()));
-        }
-        core = newCore(checked);
+        core = newCore(settingsFor(game));
         scheduleTick();
     }
 
@@ -203,7 +167,7 @@ public final class SimulatedServer implements AutoCloseable {
 
     /** Describes a player's login. The same client id brings a player back to their character. */
     public SimulatedLogin login(long clientId) {
-        return new SimulatedLogin(this, clientId);
+        return new SimulatedLogin(new Target(), clientId);
     }
 
     /** Starts a client, whose client id is its number among all that were started, from 1. It joins as time passes. */
@@ -240,24 +204,7 @@ public final class SimulatedServer implements AutoCloseable {
      * command throws, or {@link IllegalArgumentException} if the world has no such command.
      */
     public String command(World world, String name, String body) {
-        Map<String, HostedAdmin.Action> commands = ((HostedAdmin) world.admin()).commands();
-        HostedAdmin.Action action = commands.get(name);
-        if (action == null) {
-            throw new IllegalArgumentException(
-                    "there is no command '" + name + "', only " + new TreeSet<>(commands.keySet()));
-        }
-        var task = new FutureTask<>(() -> String.valueOf(action.body().apply(body)));
-        if (world.post(task)) {
-            runTicks(1);
-        }
-        return switch (task.state()) {
-            case SUCCESS -> task.resultNow();
-            case FAILED ->
-                throw task.exceptionNow() instanceof RuntimeException thrown
-                        ? thrown
-                        : new IllegalStateException("the command '" + name + "' threw", task.exceptionNow());
-            default -> throw new IllegalStateException("the world did not run the command: it has ended, or is full");
-        };
+        return AdminCommands.run(world, name, body, () -> runTicks(1));
     }
 
     /**
@@ -320,25 +267,8 @@ public final class SimulatedServer implements AutoCloseable {
         }
     }
 
-    GameProvider.Ticked game() {
-        return game;
-    }
-
-    long tickLengthNs() {
-        return tickNs(1) - startNs;
-    }
-
-    /** A listener may use another client's mirror, so no two share their scratch objects. */
-    ClientSession.Context newClientContext() {
-        return new ClientSession.Context(clientContext, new MirrorScratch(false), clock::nowNs, clientLoop::wake);
-    }
-
     ConnectToken mint(long clientId) {
         return core.mint(clientId);
-    }
-
-    ConnectToken mint(long clientId, byte[] userData) {
-        return core.mint(clientId, userData);
     }
 
     int nextPort() {
@@ -364,7 +294,7 @@ public final class SimulatedServer implements AutoCloseable {
     }
 
     private GameSettings settingsFor(GameProvider.Ticked release) {
-        return new GameSettings(null, GameLoader.settingsOf(release), settings);
+        return GameSetup.settingsFor(release, settings);
     }
 
     private SocketlessServer newCore(GameSettings checked) {
@@ -412,8 +342,37 @@ public final class SimulatedServer implements AutoCloseable {
         return clock.nowNs() + core.poll();
     }
 
-    private long turnClients() {
-        clientContext.scheduler().poll(clock.nowNs());
-        return clientContext.scheduler().nextDueNs();
+    private final class Target implements LoginTarget {
+        @Override
+        public SimulatedClients clients() {
+            return clients;
+        }
+
+        @Override
+        public GameProvider.Ticked game() {
+            return game;
+        }
+
+        @Override
+        public long tickLengthNs() {
+            return tickNs(1) - startNs;
+        }
+
+        @Override
+        public ConnectToken mint(long clientId, byte[] userData) {
+            return core.mint(clientId, userData);
+        }
+
+        @Override
+        public Consumer<byte[]> openSocket(InetSocketAddress server, Consumer<byte[]> downLink) {
+            int port = nextPort();
+            addPort(downLink);
+            return datagram -> receive(port, datagram);
+        }
+
+        @Override
+        public void runUntil(Duration timeout, BooleanSupplier done) {
+            SimulatedServer.this.runUntil(timeout, done);
+        }
     }
 }
