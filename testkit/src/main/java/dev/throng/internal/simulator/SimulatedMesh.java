@@ -26,6 +26,9 @@ public final class SimulatedMesh implements ServerMesh {
     /** Its pipes seem well, but deliver nothing for now. */
     public boolean isStalled;
 
+    /** Its side of a partition. It reaches only the servers on the same side. */
+    public int side;
+
     public long sentBytes;
 
     SimulatedMesh(ClusterSimulator cluster, NodeSimulator self) {
@@ -70,7 +73,7 @@ public final class SimulatedMesh implements ServerMesh {
     }
 
     private boolean reaches(NodeSimulator other) {
-        return self.isRunning() && other.isRunning() && !self.isCutOff && !other.isCutOff;
+        return self.isRunning() && other.isRunning() && !self.isCutOff && !other.isCutOff && side == other.wires.side;
     }
 
     private final class Wire implements Pipe {
