@@ -59,7 +59,7 @@ public final class SimulatedRegistry {
         try {
             long revision = JSON.readValue(requireNonNull(store.read(ClusterKeys.MAPS + shard)), TileOwners.class)
                     .revision();
-            var map = new TileOwners(revision + 1, owners, new boolean[owners.length]);
+            var map = new TileOwners(revision + 1, owners);
             store.apply(new ClusterStore.Put(ClusterKeys.MAPS + shard, JSON.writeValueAsString(map), 0));
         } catch (JsonProcessingException unreadable) {
             throw new UncheckedIOException(unreadable);

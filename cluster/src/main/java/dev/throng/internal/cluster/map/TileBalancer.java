@@ -57,7 +57,7 @@ public final class TileBalancer {
             return view.map();
         }
         var plan = new Plan(view.map(), takers);
-        plan.adoptOrphans(view);
+        plan.adoptOrphans();
         unevenRounds = plan.isWithin(START_BELOW, START_ABOVE) ? 0 : unevenRounds + 1;
         isUneven = isUneven ? !plan.isWithin(STOP_BELOW, STOP_ABOVE) : unevenRounds >= PATIENCE_ROUNDS;
         int movesMax = MOVES_PER_SERVER_MAX * takers.size();
@@ -68,20 +68,18 @@ public final class TileBalancer {
         }
         return Arrays.equals(plan.owners, view.map().owners())
                 ? view.map()
-                : new TileOwners(view.map().revision() + 1, plan.owners, plan.fresh);
+                : new TileOwners(view.map().revision() + 1, plan.owners);
     }
 
     /** One round's map, as it changes. */
     private final class Plan {
         final int[] owners;
-        final boolean[] fresh;
         private final Map<Integer, Double> loads = new LinkedHashMap<>();
         private final double ground;
         private final double mean;
 
         Plan(TileOwners map, List<ClusterMember> takers) {
             owners = map.owners().clone();
-            fresh = map.fresh().clone();
             ground = GROUND_PLAYERS * takers.size() / owners.length;
             double total = 0;
             for (ClusterMember member : takers) {
@@ -99,7 +97,7 @@ public final class TileBalancer {
         }
 
         /** Gives each tile of a departed or draining server to a neighbour with room, or else to the lightest. */
-        void adoptOrphans(ClusterView view) {
+        void adoptOrphans() {
             for (int tile = 0; tile < owners.length; tile++) {
                 if (!loads.containsKey(owners[tile])) {
                     double room = mean - weightOf(tile) / 2;
@@ -109,9 +107,7 @@ public final class TileBalancer {
                             .boxed()
                             .min(Comparator.comparingDouble(this::loadOf))
                             .orElseGet(this::lightest);
-                    boolean isEmpty = !view.members().containsKey(owners[tile]);
                     move(tile, taker);
-                    fresh[tile] = isEmpty;
                 }
             }
         }
@@ -185,7 +181,6 @@ public final class TileBalancer {
             loads.computeIfPresent(owners[tile], (_, load) -> load - weightOf(tile));
             loads.merge(taker, weightOf(tile), Double::sum);
             owners[tile] = taker;
-            fresh[tile] = false;
             restsUntil[tile] = round + REST_ROUNDS;
         }
 

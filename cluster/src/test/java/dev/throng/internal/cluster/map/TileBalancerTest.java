@@ -145,19 +145,13 @@ class TileBalancerTest {
     }
 
     @Test
-    void onlyADeadServersTilesStartEmptyAndANewServerTakesItsShare() {
+    void deadAndDrainingServersLoseTheirTilesAndANewServerTakesItsShare() {
         start(TileShape.HEXAGONS);
         run(20);
-        int[] before = map.owners();
 
         isDraining.remove(7);
         isDraining.put(8, true);
         run(1);
-        for (int tile = 0; tile < before.length; tile++) {
-            if (before[tile] != map.owners()[tile]) {
-                assertThat(map.fresh()[tile]).isEqualTo(before[tile] == 7);
-            }
-        }
         assertThat(map.owners()).doesNotContain(0, 7, 8);
         isDraining.put(65, false);
         run(20);
