@@ -1,14 +1,5 @@
 package dev.throng.internal.cluster;
 
-import java.time.Duration;
-import dev.throng.internal.protocol.world.CompiledSchema;
-import dev.throng.internal.cluster.handoff.SenderSchemas;
-import dev.throng.internal.cluster.handoff.SenderSchema;
-import dev.throng.internal.cluster.registry.LocalNode;
-
-import dev.throng.internal.cluster.map.Release;
-import dev.throng.internal.cluster.registry.ServerLease;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.throng.game.Atlas;
@@ -19,16 +10,22 @@ import dev.throng.internal.cluster.handoff.ClusterMessages;
 import dev.throng.internal.cluster.handoff.ClusterWorldHooks;
 import dev.throng.internal.cluster.handoff.HandoffTokenMinter;
 import dev.throng.internal.cluster.handoff.LoginRecalls;
+import dev.throng.internal.cluster.handoff.SenderSchema;
+import dev.throng.internal.cluster.handoff.SenderSchemas;
 import dev.throng.internal.cluster.lookup.ClusterLookups;
 import dev.throng.internal.cluster.map.ClusterMember;
 import dev.throng.internal.cluster.map.ClusterView;
+import dev.throng.internal.cluster.map.Release;
 import dev.throng.internal.cluster.map.TileGrid;
 import dev.throng.internal.cluster.map.TileOwners;
 import dev.throng.internal.cluster.mesh.ServerMesh;
 import dev.throng.internal.cluster.proxy.ProxyAcceptor;
+import dev.throng.internal.cluster.registry.LocalNode;
+import dev.throng.internal.cluster.registry.ServerLease;
 import dev.throng.internal.io.SocketAddressBuffer;
 import dev.throng.internal.io.SocketDriver;
 import dev.throng.internal.protocol.server.Login;
+import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.internal.server.shared.transfer.GroupMessage;
 import dev.throng.internal.server.shared.transfer.HandoffTicket;
 import dev.throng.internal.server.shared.transfer.InstanceRequest;
@@ -43,6 +40,7 @@ import dev.throng.internal.server.spi.InstanceListener;
 import dev.throng.internal.server.spi.TokenSettings;
 import dev.throng.internal.server.spi.WorldClusterHooks;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -177,9 +175,21 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
     /** Drops messages from a server that has lost its lease, since it may have been paused and now owns nothing. */
     @Override
     public boolean tryReceive(int from, byte[] message) {
-        if (view().hasLeft(from)) {
+        try {
+            return view().hasLeft(from) || tryDispatch(from, message);
+        } catch (RuntimeException cause) {
+            reject(from, cause);
             return true;
         }
+    }
+
+    @Override
+    public void reject(int from, RuntimeException cause) {
+        count(ClusterCounter.MESSAGE_REJECTED);
+        requireNonNull(env.mesh()).reject(from, cause);
+    }
+
+    private boolean tryDispatch(int from, byte[] message) {
         SenderSchema sender = senders.find(view().releaseOf(from));
         if (sender == null) {
             // The sender has joined since the view was read, and waits for the next.

@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
  * Servers with the real tick, protocol, storage, membership and handoffs, on simulated time, with models of etcd and of
@@ -34,6 +36,14 @@ public class ClusterSimulator implements AutoCloseable {
 
     /** Runs before each tick, transaction and delivery of a cluster message, on whichever server. */
     public Runnable beforeStep = () -> {};
+
+    /** Sees each message as a server sends it to another, and returns what is to travel in its place. */
+    public UnaryOperator<byte[]> tap = message -> message;
+
+    /** Hears why a server has rejected a message. Unless the tap has damaged it, that is a fault of ours. */
+    public Consumer<RuntimeException> onRejected = cause -> {
+        throw new IllegalStateException("a server cannot read another's message", cause);
+    };
 
     private final List<NodeSimulator> nodes = new ArrayList<>();
 

@@ -42,6 +42,19 @@ public final class SimulatedMesh implements ServerMesh {
     }
 
     @Override
+    public void reject(int from, RuntimeException cause) {
+        cluster.clock.at(cluster.clock.nowNs(), () -> {
+            cluster.onRejected.accept(cause);
+            for (NodeSimulator sender : cluster.nodes()) {
+                Wire wire = sender.wires.wires.get(self.node.number());
+                if (wire != null && wire.from == from) {
+                    wire.isRejected = true;
+                }
+            }
+        });
+    }
+
+    @Override
     public InetSocketAddress address() {
         return self.address;
     }
@@ -81,6 +94,7 @@ public final class SimulatedMesh implements ServerMesh {
         private final int from = self.node.number();
         private final int to;
         private final Queue<byte[]> messages = new ArrayDeque<>();
+        private boolean isRejected;
         private long heardNs = cluster.clock.nowNs();
 
         Wire(NodeSimulator other) {
@@ -91,7 +105,7 @@ public final class SimulatedMesh implements ServerMesh {
         @Override
         public void send(byte[] message) {
             sentBytes += message.length;
-            messages.add(message);
+            messages.add(cluster.tap.apply(message));
         }
 
         @Override
@@ -107,7 +121,8 @@ public final class SimulatedMesh implements ServerMesh {
         }
 
         boolean tryCarry() {
-            if (self.node.number() != from
+            if (isRejected
+                    || self.node.number() != from
                     || other.node.number() != to
                     || other.node.view().hasLeft(from)
                     || self.node.view().hasLeft(to)

@@ -34,5 +34,8 @@ public interface ClusterContext {
     /** Ends the lease for good. A renewal may have crossed with the tick that found it over and emptied the world. */
     void onTilesGivenUp(int number);
 
+    /** Counts and logs a message that could not be read, and ends the connection that brought it. */
+    void reject(int from, RuntimeException cause);
+
     void count(ClusterCounter counter);
 }

@@ -10,5 +10,7 @@ public enum ClusterCounter {
     CROSSING_FAILED,
     /** The target's server could not be reached, has no such effect, or had too many effects waiting. */
     EFFECT_LOST,
+    /** Another server's message could not be read, and its connection was ended. */
+    MESSAGE_REJECTED,
     LEASE_LOST
 }

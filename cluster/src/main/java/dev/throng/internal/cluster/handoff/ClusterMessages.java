@@ -66,7 +66,7 @@ public final class ClusterMessages {
 
     public static GroupMessage readGroupMessage(byte[] message) {
         BitReader in = open(message, new BitReader());
-        return new GroupMessage(in.text(), (int) in.bits(4), Message.of(readBytes(in)));
+        return checked(new GroupMessage(in.text(), (int) in.bits(4), Message.of(readBytes(in))), in);
     }
 
     public static byte[] write(TopicMessage announcement) {
@@ -80,9 +80,13 @@ public final class ClusterMessages {
         return checked(new TopicMessage(in.text(), readBytes(in)), in);
     }
 
-    /** The world that a message is addressed to. */
+    /** The world that a message is addressed to. A message of any other kind is malformed. */
     public static WorldAddress worldOf(byte[] message) {
-        return WorldAddress.read(open(message, new BitReader()));
+        BitReader in = open(message, new BitReader());
+        if (message[0] != WORLD && message[0] != LOGIN) {
+            in.fail();
+        }
+        return checked(WorldAddress.read(in), in);
     }
 
     /** Reads past the first byte. */
@@ -91,10 +95,10 @@ public final class ClusterMessages {
         return in;
     }
 
-    /** Returns what was read, or throws an {@link IllegalStateException} if its message is malformed. */
+    /** Returns what was read, or throws a {@link MalformedMessageException} if its message is malformed. */
     public static <T> T checked(T read, BitReader in) {
         if (in.failed()) {
-            throw new IllegalStateException("a server has the same terms, but its message cannot be read");
+            throw new MalformedMessageException();
         }
         return read;
     }

@@ -126,7 +126,7 @@ public final class ClusterWorldHooks implements WorldClusterHooks {
         Iterator<Envelope> envelopes = inbox.iterator();
         for (; readableCount > 0; readableCount--) {
             Envelope envelope = envelopes.next();
-            if (!sendersAhead.contains(envelope.from()) && tryRead(envelope)) {
+            if (!sendersAhead.contains(envelope.from()) && tryReadOrReject(envelope)) {
                 envelopes.remove();
                 inboxBytes.addAndGet(-envelope.bytes().length);
             } else {
@@ -195,6 +195,22 @@ public final class ClusterWorldHooks implements WorldClusterHooks {
         onClosed.accept(this);
     }
 
+    /**
+     * The records before a malformed one stand, and so do later messages, whose handoffs exist nowhere else. The sender's
+     * ghosts go at once, since one may be half updated. Its next connection brings them all anew.
+     */
+    private boolean tryReadOrReject(Envelope envelope) {
+        try {
+            return tryRead(envelope);
+        } catch (RuntimeException cause) {
+            if (ownedTiles != null) {
+                ownedTiles.ghosts.table.expireAllFrom(envelope.from());
+            }
+            context.reject(envelope.from(), cause);
+            return true;
+        }
+    }
+
     /** A message sent at the end of this same tick waits for the next, or its entities would be stepped twice. */
     private boolean tryRead(Envelope envelope) {
         if (envelope.bytes().length == 0) {
@@ -225,8 +241,7 @@ public final class ClusterWorldHooks implements WorldClusterHooks {
             readRecord(kind, envelope.from(), sentTick, in);
         }
         if (in.failed()) {
-            throw new IllegalStateException(
-                    "server " + envelope.from() + " has the same terms, but its mail cannot be read");
+            throw new MalformedMessageException();
         }
         return true;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.throng.game.Atlas.TellOutcome;
 import dev.throng.internal.cluster.handoff.ClusterContext;
+import dev.throng.internal.cluster.handoff.MalformedMessageException;
 import dev.throng.internal.cluster.lookup.LookupMessage.Departure;
 import dev.throng.internal.cluster.lookup.LookupMessage.FindInstance;
 import dev.throng.internal.cluster.lookup.LookupMessage.FindPlayer;
@@ -71,7 +72,7 @@ public final class ClusterLookups {
     public void onMessage(int from, byte[] bytes) {
         LookupMessage message = LookupCodec.read(bytes);
         if (message == null) {
-            throw new IllegalStateException("server " + from + " has the same terms, but its lookup cannot be read");
+            throw new MalformedMessageException();
         }
         synchronized (this) {
             inbox.add(new Envelope(from, message));

@@ -35,6 +35,9 @@ public interface ServerMesh {
     @Nullable
     Pipe pipeTo(int server);
 
+    /** Logs why a server's message could not be read, and soon ends the pipe from that server, which opens another. */
+    void reject(int from, RuntimeException cause);
+
     /** Where the other servers reach this one. */
     InetSocketAddress address();
 

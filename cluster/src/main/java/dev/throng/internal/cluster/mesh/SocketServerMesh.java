@@ -3,6 +3,7 @@ package dev.throng.internal.cluster.mesh;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.throng.internal.base.SetupException;
 import dev.throng.internal.cluster.map.ClusterMember;
@@ -34,6 +35,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps a connection to each other member, and accepts theirs, on a port and under a key of the cluster's own. Each
@@ -46,6 +49,8 @@ public final class SocketServerMesh implements ServerMesh, EndpointOwner {
     static final int VERSION = 1;
     static final Channel CHANNEL = Channel.ORDERED;
 
+    private static final Logger LOG = LoggerFactory.getLogger("throng");
+
     /** "links" in ASCII. It keeps a player's token out, even if that was sealed with the same key. */
     private static final long PROTOCOL_ID = 0x6c696e6b73L;
 
@@ -53,6 +58,7 @@ public final class SocketServerMesh implements ServerMesh, EndpointOwner {
     private static final int TOKEN_LIFETIME_SECONDS = 30;
     private static final long ROUND_NS = MILLISECONDS.toNanos(100);
     private static final long RECONNECT_NS = MILLISECONDS.toNanos(400);
+    private static final long LOG_PAUSE_NS = SECONDS.toNanos(10);
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     private final long epochNs;
@@ -62,9 +68,13 @@ public final class SocketServerMesh implements ServerMesh, EndpointOwner {
     private final Map<Integer, PeerChannel> pipes = new ConcurrentHashMap<>();
     private final Set<ServerConnection> incoming = new HashSet<>();
 
+    /** By server, why its connection is to be ended at the next round. */
+    private final Map<Integer, RuntimeException> rejections = new ConcurrentHashMap<>();
+
     private @Nullable Receiver receiver;
     private int self;
     private long nextRoundNs;
+    private long nextLogNs = Long.MIN_VALUE;
     private long nowNs;
 
     /** Opens the port, and throws {@link SetupException} if it cannot. */
@@ -101,6 +111,11 @@ public final class SocketServerMesh implements ServerMesh, EndpointOwner {
     }
 
     @Override
+    public void reject(int from, RuntimeException cause) {
+        rejections.putIfAbsent(from, cause);
+    }
+
+    @Override
     public InetSocketAddress address() {
         return thread.address();
     }
@@ -123,6 +138,7 @@ public final class SocketServerMesh implements ServerMesh, EndpointOwner {
         if (isRound) {
             nextRoundNs = nowNs + ROUND_NS;
             follow(requireNonNull(receiver).view());
+            rejections.keySet().forEach(this::endRejected);
         }
         pipes.values().forEach(pipe -> pipe.pump(isRound, nowNs));
         return 0;
@@ -168,6 +184,19 @@ public final class SocketServerMesh implements ServerMesh, EndpointOwner {
     @Override
     public void wakeUp() {
         thread.driver().wakeUp();
+    }
+
+    private void endRejected(int server) {
+        RuntimeException cause = rejections.remove(server);
+        if (nowNs >= nextLogNs) {
+            nextLogNs = nowNs + LOG_PAUSE_NS;
+            LOG.error("server {} has sent a message that cannot be read, so its connection is ended", server, cause);
+        }
+        for (ServerConnection connection : List.copyOf(incoming)) {
+            if (connection.login().clientId() == server) {
+                connection.abort(new Ending(EndReason.PROTOCOL_ERROR));
+            }
+        }
     }
 
     private void follow(ClusterView view) {
