@@ -1,8 +1,6 @@
 package dev.throng.internal.cluster.handoff;
 
 import dev.throng.internal.cluster.handoff.NeighbourMessages.Neighbour;
-import dev.throng.internal.cluster.map.ClusterMember;
-import dev.throng.internal.cluster.map.ClusterView;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
 import java.util.ArrayList;
@@ -79,13 +77,14 @@ final class SceneryClaims {
         }
     }
 
-    void followMembers(ClusterView view, String shard) {
-        if (holders.removeIf(holder -> !view.members().containsKey(holder.server) || holder.server == view.self())) {
+    /** Takes the numbers of the shard's other servers. */
+    void setHolders(List<Integer> servers) {
+        if (holders.removeIf(holder -> !servers.contains(holder.server))) {
             changedTiles.or(tiles);
         }
-        for (ClusterMember member : view.membersOf(shard)) {
-            if (member.number() != view.self() && holderOf(member.number()) == null) {
-                holders.add(new Holder(member.number()));
+        for (int server : servers) {
+            if (holderOf(server) == null) {
+                holders.add(new Holder(server));
             }
         }
     }

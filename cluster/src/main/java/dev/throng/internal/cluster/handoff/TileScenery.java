@@ -35,10 +35,10 @@ final class TileScenery {
     private static final int TICK_CHECKS_MAX = 16_384;
 
     final HeldScenery held;
+    final SceneryClaims claims;
 
     private final ClusteredScene scene;
     private final SceneryTemplate template;
-    private final SceneryClaims claims;
     private final SceneryReports reports;
     private final BitSet unsettledTiles = new BitSet();
 
@@ -128,7 +128,7 @@ final class TileScenery {
         held.removeSurplus();
     }
 
-    /** Writes what the other servers are to hear. Call this after the tick's handoffs, which then need no mention. */
+    /** Writes what the other servers are to hear. Call this after the tick's handoffs, so that the reports are shorter. */
     void send(boolean isMapCurrent) {
         if (isMapCurrent) {
             reports.handOffDespawned(self, owners);
@@ -143,7 +143,10 @@ final class TileScenery {
         ClusterMember member = view == knownView ? null : view.members().get(view.self());
         knownView = view;
         if (member != null) {
-            claims.followMembers(view, member.shard());
+            claims.setHolders(view.membersOf(member.shard()).stream()
+                    .map(ClusterMember::number)
+                    .filter(server -> server != member.number())
+                    .toList());
             reports.forgetDeparted(view);
         }
     }

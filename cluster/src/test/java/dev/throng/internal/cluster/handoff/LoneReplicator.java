@@ -6,6 +6,7 @@ import dev.throng.game.Effect;
 import dev.throng.game.Entity;
 import dev.throng.game.Player;
 import dev.throng.game.Request;
+import dev.throng.game.Scene;
 import dev.throng.game.Views;
 import dev.throng.internal.cluster.map.ClusterView;
 import dev.throng.internal.cluster.map.TileGrid;
@@ -37,6 +38,7 @@ import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** A real scene and its {@link GhostReplicator}, with no server around them. Its one neighbour has every tile. */
 final class LoneReplicator implements SceneHost, EntityChangeListener, ServerMesh.Pipe {
@@ -61,7 +63,7 @@ final class LoneReplicator implements SceneHost, EntityChangeListener, ServerMes
             new CompiledSchema(
                     new Schema(EXTENT, STEP).withEntities(RIDER, HORSE).withEffects(GIFT), 20),
             new Views(50));
-    private static final TileGrid GRID = new TileGrid(TileShape.HEXAGONS, EXTENT, EXTENT);
+    static final TileGrid GRID = new TileGrid(TileShape.HEXAGONS, EXTENT, EXTENT);
     private static final ClusterView VIEW = ClusterView.none(GRID);
 
     final HostedScene scene;
@@ -72,11 +74,17 @@ final class LoneReplicator implements SceneHost, EntityChangeListener, ServerMes
     final List<byte[]> sent = new ArrayList<>();
 
     private final int neighbour;
+    private final boolean hasScenery;
     private final SceneReplication replication;
     private final NeighbourMessages neighbours;
     private final TileRouter router;
 
     LoneReplicator(int self, int neighbour) {
+        this(self, neighbour, _ -> {});
+    }
+
+    /** What {@code create} spawns is the scenery. */
+    LoneReplicator(int self, int neighbour, Consumer<Scene> create) {
         this.neighbour = neighbour;
         replication = new SceneReplication(this, new FramePublisher(self, SETTINGS), new CatchUpWindow(), () -> 0);
         scene = replication.scene();
@@ -91,7 +99,10 @@ final class LoneReplicator implements SceneHost, EntityChangeListener, ServerMes
         neighbours = new NeighbourMessages(context, WorldAddress.ofZone("", ""));
         neighbours.find(neighbour);
         var codec = new EntityCodec(scene.schema());
+        create.accept(scene);
+        hasScenery = scene.slotCount() > 0;
         scenery = new TileScenery(scene, codec, GRID, neighbours);
+        scenery.claims.setHolders(List.of(neighbour));
         ghosts = new GhostReplicator(context, scene, codec, neighbours, () -> router, PersistentEntities.NONE, scenery);
         scene.setRemoteSink(ghosts);
         scene.setChangeListener(this);
@@ -118,9 +129,13 @@ final class LoneReplicator implements SceneHost, EntityChangeListener, ServerMes
     /** Ends this tick, which sends its message, and starts the next. */
     void tick() {
         ghosts.table.advance();
+        scenery.settle(VIEW);
         replication.applyEffects();
         replication.finishTick(0);
         ghosts.exporter.export(router);
+        if (hasScenery) {
+            scenery.send(/* isMapCurrent= */ true);
+        }
         neighbours.finishTick();
         neighbours.startTick(scene.tick(), VIEW);
     }

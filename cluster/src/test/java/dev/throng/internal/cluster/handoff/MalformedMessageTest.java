@@ -9,6 +9,7 @@ import dev.throng.game.Entity;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.server.shared.transfer.TopicMessage;
+import dev.throng.internal.server.shared.transfer.WorldAddress;
 import dev.throng.net.Message;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
@@ -23,6 +24,7 @@ class MalformedMessageTest {
     @Test
     void theFuzzersSeedsAreAccepted() {
         assertThat(GhostFuzzer.VALID_MESSAGES).hasSizeGreaterThan(5).allMatch(GhostFuzzer::tryApply);
+        assertThat(SceneryFuzzer.VALID_MESSAGES).hasSizeGreaterThan(3).allMatch(SceneryFuzzer::tryApply);
     }
 
     @ParameterizedTest
@@ -71,6 +73,14 @@ class MalformedMessageTest {
     }
 
     @Test
+    void aPieceOfSceneryFromOutsideTheMapIsRefused() {
+        int tileCount = LoneReplicator.GRID.count();
+
+        assertThat(receiver.tryReceive(despawnIn(tileCount - 1))).isTrue();
+        assertThat(receiver.tryReceive(despawnIn(tileCount))).isFalse();
+    }
+
+    @Test
     void aLengthThatTheMessageCannotFillAllocatesNothing() {
         BitReader in =
                 new BitReader().reset(new BitWriter().golomb(16_000_000, 4).message());
@@ -103,6 +113,14 @@ class MalformedMessageTest {
         TransferStateCodec.readLogin(in);
 
         assertThat(in.failed()).isTrue();
+    }
+
+    private static byte[] despawnIn(int tile) {
+        var out = new BitWriter();
+        ClusterMessages.start(WorldAddress.ofZone("", ""), 0, 0, out);
+        out.bits(ClusterMessages.SCENERY_PIECE, ClusterMessages.KIND_BITS);
+        out.bits(SceneryKeys.of(tile, 7), SceneryKeys.BITS).flag(false);
+        return ClusterMessages.finish(out);
     }
 
     /** Replaces the first copy of a number, at whichever bit it starts. */
