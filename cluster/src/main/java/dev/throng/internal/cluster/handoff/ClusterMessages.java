@@ -55,6 +55,7 @@ public final class ClusterMessages {
     static final int SCENERY_WATCH = 9;
     static final int SCENERY_REPORT = 10;
     static final int SCENERY_PIECE = 11;
+    static final int SUBSCRIPTION = 12;
 
     private ClusterMessages() {}
 

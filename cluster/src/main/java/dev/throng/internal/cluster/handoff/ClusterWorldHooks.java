@@ -149,8 +149,10 @@ public final class ClusterWorldHooks implements WorldClusterHooks {
             return;
         }
         if (ownedTiles.isOwner()) {
+            ownedTiles.otherSubscriptions.step(context.nowNs());
             ownedTiles.ghosts.exporter.export(ownedTiles.router());
             handoffs.step();
+            ownedTiles.ownSubscriptions.step(ownedTiles.router(), context.nowNs());
             if (ownedTiles.isCurrent()) {
                 ownedTiles.handOffStrays();
             }
@@ -249,6 +251,8 @@ public final class ClusterWorldHooks implements WorldClusterHooks {
     private void readRecord(int kind, int from, long sentTick, BitReader in) {
         if (kind == ClusterMessages.PLAYER) {
             handoffs.onPlayer(in);
+        } else if (kind == ClusterMessages.SUBSCRIPTION && ownedTiles != null) {
+            ownedTiles.otherSubscriptions.onRecord(from, context.nowNs(), in);
         } else if (ownedTiles != null) {
             ownedTiles.ghosts.onRecord(kind, from, sentTick, in);
         } else {

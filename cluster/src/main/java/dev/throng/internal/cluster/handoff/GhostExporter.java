@@ -1,6 +1,7 @@
 package dev.throng.internal.cluster.handoff;
 
 import dev.throng.internal.cluster.handoff.NeighbourMessages.Neighbour;
+import dev.throng.internal.cluster.map.TileGrid;
 import dev.throng.internal.cluster.map.TileRouter;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.protocol.world.Keyframe;
@@ -9,6 +10,7 @@ import dev.throng.internal.server.spi.ClusteredScene;
 import dev.throng.internal.server.spi.PersistentEntities;
 import java.util.function.ToLongFunction;
 import org.agrona.collections.IntArrayList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends the entities near a frontier to other servers as ghosts, and revealed entities to every server. A tick visits only the entities that have changed,
@@ -27,6 +29,9 @@ final class GhostExporter {
 
     private final IntArrayList audience = new IntArrayList();
     private final Keyframe finalPose = new Keyframe();
+
+    /** Null unless other servers subscribe to tiles, or did so lately. */
+    private @Nullable SlotsByTile index;
 
     GhostExporter(
             ClusteredScene scene,
@@ -54,6 +59,21 @@ final class GhostExporter {
 
     void markAllChanged() {
         changed.addAllBelow(scene.slotCount());
+    }
+
+    /** The first call marks every entity, so that the next export makes the index. */
+    void markChangedIn(int[] tiles, TileGrid grid) {
+        if (index == null) {
+            index = new SlotsByTile(grid);
+            markAllChanged();
+        }
+        for (int tile : tiles) {
+            index.collect(tile, changed);
+        }
+    }
+
+    void dropIndex() {
+        index = null;
     }
 
     /** Gives its final state to each neighbour that has a ghost of it, unless that neighbour lags. */
@@ -88,6 +108,9 @@ final class GhostExporter {
             ClusteredEntity entity = scene.atSlot(slot);
             // An entity that spawned after this tick's frame is marked again by the next.
             if (entity != null && !entity.isGhost() && !entity.isNew()) {
+                if (index != null) {
+                    index.place(slot, entity.x(), entity.y());
+                }
                 router.findAudience(entity.x(), entity.y(), audience);
                 boolean isRevealed = entity.disclosure().isRevealed();
                 if (shown.remove(slot) || isRevealed || !audience.isEmpty()) {

@@ -8,6 +8,7 @@ import dev.throng.internal.cluster.map.ClusterView;
 import dev.throng.internal.cluster.map.TileGrid;
 import dev.throng.internal.cluster.map.TileOwners;
 import dev.throng.internal.cluster.map.TileRouter;
+import dev.throng.internal.cluster.map.TileSubscribers;
 import dev.throng.internal.protocol.channel.ProtocolTime;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.server.spi.ClusteredEntity;
@@ -35,6 +36,8 @@ final class OwnedTiles {
 
     final NeighbourMessages neighbours;
     final GhostReplicator ghosts;
+    final SubscriptionSender ownSubscriptions;
+    final SubscriptionReceiver otherSubscriptions;
     final TileScenery scenery;
 
     private final ClusterContext context;
@@ -48,6 +51,7 @@ final class OwnedTiles {
 
     private final AttachedGroups groups = new AttachedGroups();
 
+    private final TileSubscribers subscribers = new TileSubscribers();
     private final int[] formerOwners;
     private int[] owners;
     private TileRouter router;
@@ -66,10 +70,12 @@ final class OwnedTiles {
         var codec = new EntityCodec(scene.schema());
         owners = new int[grid.count()];
         formerOwners = new int[grid.count()];
-        router = new TileRouter(grid, self, owners, formerOwners, scene.sightRadius());
+        router = new TileRouter(grid, self, owners, formerOwners, subscribers, scene.sightRadius());
         neighbours = new NeighbourMessages(context, world.address());
         scenery = new TileScenery(scene, codec, grid, neighbours);
         ghosts = new GhostReplicator(context, scene, codec, neighbours, this::router, persistent, scenery);
+        ownSubscriptions = new SubscriptionSender(context, world, neighbours);
+        otherSubscriptions = new SubscriptionReceiver(grid, subscribers, this::router, neighbours, ghosts.exporter);
         scene.setRemoteSink(ghosts);
         scene.setChangeListener(new Changes());
     }
@@ -161,7 +167,7 @@ final class OwnedTiles {
     }
 
     private boolean tryHandOff(ClusteredEntity entity, int server) {
-        Neighbour receiver = neighbours.find(server);
+        Neighbour receiver = context.view().canMove(self, server) ? neighbours.find(server) : null;
         if (receiver == null || !receiver.canTakeHandoffs() || !persistent.canHandOff(entity)) {
             return false;
         }
@@ -188,7 +194,7 @@ final class OwnedTiles {
         owners = map.owners();
         revision = map.revision();
         scenery.follow(self, owners);
-        router = new TileRouter(grid, self, owners, formerOwners, scene.sightRadius());
+        router = new TileRouter(grid, self, owners, formerOwners, subscribers, scene.sightRadius());
         unchecked.addAllBelow(scene.slotCount());
         ghosts.exporter.markAllChanged();
         serveStoredEntities(hasNewTile);
@@ -211,7 +217,7 @@ final class OwnedTiles {
             scenery.giveUpAll();
             owners = new int[grid.count()];
             Arrays.fill(formerOwners, TileOwners.NOBODY);
-            router = new TileRouter(grid, TileOwners.NOBODY, owners, formerOwners, scene.sightRadius());
+            router = new TileRouter(grid, TileOwners.NOBODY, owners, formerOwners, subscribers, scene.sightRadius());
             revision = 0;
         }
         world.players().forEach(player -> player.expel(LEASE_LOST));

@@ -40,6 +40,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>The client is asked to switch. It then sends to the standby, and confirms once all that it sent here is acked.
  *   <li>At the end of a tick the player's transfer state is sent, and they leave. Until then they play here.
  * </ol>
+ *
+ * <p>A player stays here for as long as the database is away, or the other server's release cannot take them.
  */
 final class PlayerHandoffs {
     private static final long TIMEOUT_NS = SECONDS.toNanos(10);
@@ -193,7 +195,8 @@ final class PlayerHandoffs {
         handoff.standbys.forEach(standby -> servers.addInt(standby.server()));
         router.chooseStandbys(scene.viewX(handoff.player), scene.viewY(handoff.player), servers);
         for (int i = handoff.standbys.size() - 1; i >= 0; i--) {
-            if (!servers.containsInt(handoff.standbys.get(i).server())) {
+            int server = handoff.standbys.get(i).server();
+            if (!servers.containsInt(server) || isOlder(server)) {
                 handoff.revoke(handoff.standbys.get(i));
             }
         }
@@ -206,7 +209,7 @@ final class PlayerHandoffs {
     /** Asks a player in another server's tile to switch to it, and removes a player who has strayed for too long. */
     private void followTile(HandoffState handoff, TileRouter router) {
         int destination = router.destinationOf(scene.viewX(handoff.player), scene.viewY(handoff.player));
-        handoff.strayTicks = isResponsive(destination) ? handoff.strayTicks + 1 : 0;
+        handoff.strayTicks = canTakePlayers(destination) ? handoff.strayTicks + 1 : 0;
         if (handoff.strayTicks > STRAY_SECONDS_MAX * tickRate) {
             strand(handoff);
         } else {
@@ -216,19 +219,17 @@ final class PlayerHandoffs {
 
     /** Moves a player to the server that now hosts their zone, once that server has had time to learn that it does. */
     private void followZone(HandoffState handoff, int home) {
-        handoff.strayTicks = home == Cluster.NOWHERE || home == context.view().self() ? 0 : handoff.strayTicks + 1;
+        boolean stays = home == Cluster.NOWHERE || home == context.view().self() || isOlder(home);
+        handoff.strayTicks = stays ? 0 : handoff.strayTicks + 1;
         if (handoff.strayTicks > SETTLING_SECONDS * tickRate) {
             send(handoff.player, new Teleport(home, world.address(), new byte[0], _ -> {}));
         }
     }
 
     private void startTeleport(HandoffState handoff, Teleport teleport) {
-        boolean isLate = context.nowNs() >= handoff.deadlineNs || context.view().hasLeft(teleport.server());
-        if (isLate || world.failsToSave(handoff.player)) {
-            handoff.failTeleport(
-                    isLate
-                            ? "the other server or the database does not answer"
-                            : "the game could not save their character");
+        String obstacle = findObstacle(handoff, teleport.server());
+        if (obstacle != null) {
+            handoff.failTeleport(obstacle);
             List.copyOf(handoff.standbys).forEach(handoff::revoke);
         } else if (world.isFree(handoff.player)) {
             invite(handoff, teleport.server(), teleport.world());
@@ -236,12 +237,23 @@ final class PlayerHandoffs {
         }
     }
 
+    /** Why a teleport to a server must be given up, or null. */
+    private @Nullable String findObstacle(HandoffState handoff, int server) {
+        if (context.nowNs() >= handoff.deadlineNs || context.view().hasLeft(server)) {
+            return "the other server or the database does not answer";
+        }
+        if (isOlder(server)) {
+            return "the other server runs an older release";
+        }
+        return world.failsToSave(handoff.player) ? "the game could not save their character" : null;
+    }
+
     private void invite(HandoffState handoff, int server, WorldAddress destination) {
         if (handoff.standbyTo(server) != null || invitationsLeft == 0 || context.nowNs() < handoff.pauseEndNs) {
             return;
         }
         ClusterMember member = context.view().members().get(server);
-        if (member != null && isResponsive(server)) {
+        if (member != null && canTakePlayers(server)) {
             invitationsLeft--;
             invite(handoff, member, destination);
         }
@@ -259,16 +271,19 @@ final class PlayerHandoffs {
 
     private void requestSwitch(HandoffState handoff, int server) {
         Standby standby = handoff.standbyTo(server);
-        if (standby != null && isResponsive(server)) {
+        if (standby != null && canTakePlayers(server)) {
+            world.onSwitchRequested(handoff.player);
             handoff.switchRequestedNs = context.nowNs();
             handoff.requestSwitch(standby, context.nowNs() + TIMEOUT_NS);
         }
     }
 
     private void finish(HandoffState handoff, Standby standby) {
-        if (!handoff.isSwitched
-                && handoff.player.isHeldBack()
-                && context.nowNs() - handoff.switchRequestedNs < HELD_BACK_NS_MAX) {
+        // A client cannot switch back, so a player whose save or trade is open waits for as long as the database does.
+        boolean mayWait = handoff.isSwitched
+                ? world.isDatabaseInTrouble()
+                : handoff.player.isHeldBack() && context.nowNs() - handoff.switchRequestedNs < HELD_BACK_NS_MAX;
+        if (mayWait) {
             handoff.deadlineNs = context.nowNs() + TIMEOUT_NS;
         } else {
             handoff.strayTicks++;
@@ -327,6 +342,14 @@ final class PlayerHandoffs {
     private void strand(HandoffState handoff) {
         context.count(ClusterCounter.CROSSING_FAILED);
         handoff.player.disconnect(STRANDED);
+    }
+
+    private boolean canTakePlayers(int server) {
+        return isResponsive(server) && context.view().canMove(context.view().self(), server);
+    }
+
+    private boolean isOlder(int server) {
+        return context.view().isBehind(server, context.view().self());
     }
 
     private boolean isResponsive(int server) {

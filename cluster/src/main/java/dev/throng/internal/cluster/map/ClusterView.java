@@ -52,6 +52,22 @@ public record ClusterView(
         return member != null && !member.draining();
     }
 
+    /** Whether both are members, and the first one's release cannot take from the second one's. */
+    public boolean isBehind(int server, int other) {
+        return !canMove(other, server) && canMove(server, other);
+    }
+
+    /** Those of some members whose release can take from all the rest, in the same order. */
+    public List<ClusterMember> newestOf(List<ClusterMember> candidates) {
+        int newest = candidates.stream()
+                .mapToInt(ClusterMember::number)
+                .reduce((best, next) -> isBehind(best, next) ? next : best)
+                .orElse(Cluster.NOWHERE);
+        return candidates.stream()
+                .filter(member -> !isBehind(member.number(), newest))
+                .toList();
+    }
+
     /** Oldest first. */
     public List<ClusterMember> membersOf(String shard) {
         return members.values().stream()

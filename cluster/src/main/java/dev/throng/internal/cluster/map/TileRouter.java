@@ -18,11 +18,20 @@ public final class TileRouter {
     private final int self;
     private final int[] owners;
     private final int[] formerOwners;
+    private final TileSubscribers subscribers;
     private final int[] otherServers;
     private final double band;
 
-    /** For each tile, built on first use: pairs of a tile within the band and its present or former foreign owner. */
+    /**
+     * For each tile, built on first use: pairs of a tile within the band and another server that owns it, has just
+     * owned it, or subscribes to it.
+     */
     private final int[] @Nullable [] foreign;
+
+    /** Creates the router for a map that has no subscribers. */
+    public TileRouter(TileGrid grid, int self, int[] owners, int[] formerOwners, double sight) {
+        this(grid, self, owners, formerOwners, new TileSubscribers(), sight);
+    }
 
     /**
      * Creates the router for one map.
@@ -30,8 +39,10 @@ public final class TileRouter {
      * @param formerOwners of the tiles that have just moved, whose players have yet to follow and still need ghosts
      * @param sight how far a player can see
      */
-    public TileRouter(TileGrid grid, int self, int[] owners, int[] formerOwners, double sight) {
+    public TileRouter(
+            TileGrid grid, int self, int[] owners, int[] formerOwners, TileSubscribers subscribers, double sight) {
         this.grid = grid;
+        this.subscribers = subscribers;
         this.self = self;
         this.owners = owners;
         this.formerOwners = formerOwners;
@@ -43,9 +54,18 @@ public final class TileRouter {
         foreign = new int[grid.count()][];
     }
 
-    /** Every server that {@link #findAudience} can find. The caller must not change the array. */
+    /** The present and former owners of tiles. The caller must not change the array. */
     public int[] otherServers() {
         return otherServers;
+    }
+
+    /** Call it when a tile gains or loses a subscriber. Returns the tiles in which an audience may have changed. */
+    public int[] onSubscribersChanged(int tile) {
+        int[] affected = grid.around(tile, band);
+        for (int near : affected) {
+            foreign[near] = null;
+        }
+        return affected;
     }
 
     /** The server to hand a point's entity to, or {@link TileOwners#NOBODY} in or just outside our own tiles. */
@@ -69,10 +89,11 @@ public final class TileRouter {
     public void findWithin(double x, double y, double radius, IntArrayList found) {
         found.clear();
         for (int tile : grid.around(grid.tileAt(x, y), radius + grid.apothem)) {
-            if (isOther(owners[tile])
-                    && !found.containsInt(owners[tile])
-                    && grid.beyond(tile, x, y) <= radius + grid.apothem) {
-                found.addInt(owners[tile]);
+            if (grid.beyond(tile, x, y) <= radius + grid.apothem) {
+                addOther(owners[tile], found);
+                if (!subscribers.isEmpty()) {
+                    subscribers.serversOf(tile).forEach(server -> addOther(server, found));
+                }
             }
         }
     }
@@ -116,6 +137,12 @@ public final class TileRouter {
         return owners[tile] == server;
     }
 
+    private void addOther(int server, IntArrayList found) {
+        if (isOther(server) && !found.containsInt(server)) {
+            found.addInt(server);
+        }
+    }
+
     private boolean isOther(int server) {
         return server != self && server != TileOwners.NOBODY;
     }
@@ -124,7 +151,8 @@ public final class TileRouter {
         int[] pairs = foreign[tile];
         if (pairs == null) {
             pairs = IntStream.of(grid.around(tile, band))
-                    .flatMap(near -> IntStream.of(owners[near], formerOwners[near])
+                    .flatMap(near -> IntStream.concat(
+                                    IntStream.of(owners[near], formerOwners[near]), subscribers.serversOf(near))
                             .filter(this::isOther)
                             .flatMap(server -> IntStream.of(near, server)))
                     .toArray();

@@ -20,6 +20,11 @@ public interface ClusteredWorld {
     /** Whether a player can depart now: their client has its mirror, and no save or trade of theirs is open. */
     boolean isFree(ScenePlayer player);
 
+    /** A free player's client is asked to switch, which cannot be called off. So nothing more should hold them up. */
+    void onSwitchRequested(ScenePlayer player);
+
+    boolean isDatabaseInTrouble();
+
     /** Tries the game's save without storing it, since a departure cannot be called off at its last step. */
     boolean failsToSave(ScenePlayer player);
 

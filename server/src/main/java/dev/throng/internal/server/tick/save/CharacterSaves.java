@@ -36,6 +36,9 @@ public final class CharacterSaves implements WorldSaves {
     /** A character whose {@code onSave} has failed for this long counts against the server's health. */
     private static final int FAILING_SECONDS_MAX = 5;
 
+    /** A switch takes a round trip or two. */
+    private static final int LEAVING_SECONDS = 2;
+
     private static final Ending UNREADABLE = new Ending(EndReason.REFUSED, "the game could not load your character");
     private static final Ending TAKEN = new Ending(EndReason.REPLACED, "your character has joined another server");
 
@@ -204,7 +207,19 @@ public final class CharacterSaves implements WorldSaves {
                 && state.phase == CharacterPhase.SETTLED
                 && state.openSaveCount == 0
                 && !failingSince.containsKey(player)
-                && saveQueue.database.trouble() == null;
+                && (tick < state.leavingUntilTick || !isDatabaseInTrouble());
+    }
+
+    @Override
+    public void onSwitchRequested(HostedPlayer player) {
+        if (isFree(player)) {
+            stateOf(player).leavingUntilTick = tick + (long) LEAVING_SECONDS * world.tickRate;
+        }
+    }
+
+    @Override
+    public boolean isDatabaseInTrouble() {
+        return saveQueue.database.trouble() != null;
     }
 
     /** The game cannot be asked for a character that is not settled. */
@@ -342,6 +357,7 @@ public final class CharacterSaves implements WorldSaves {
     void settle(HostedPlayer player) {
         CharacterState state = stateOf(player);
         state.phase = CharacterPhase.SETTLED;
+        state.leavingUntilTick = 0;
         if (!state.deferred.isEmpty()) {
             save(player, takeDeferred(state));
         }
@@ -382,7 +398,8 @@ public final class CharacterSaves implements WorldSaves {
     }
 
     private void saveIfIdle(HostedPlayer player) {
-        if (stateOf(player).openSaveCount == 0 && stateOf(player).deferred.isEmpty()) {
+        CharacterState state = stateOf(player);
+        if (state.openSaveCount == 0 && state.deferred.isEmpty() && tick >= state.leavingUntilTick) {
             save(player, _ -> {});
         }
     }
@@ -411,6 +428,7 @@ public final class CharacterSaves implements WorldSaves {
     private void submit(HostedPlayer player, byte[] bytes, boolean isLast, Consumer<Storage.Outcome> onDone) {
         CharacterState state = stateOf(player);
         state.openSaveCount++;
+        state.leavingUntilTick = 0;
         var write = new DatabaseJob.Write(requireNonNull(state.token), bytes);
         saveQueue.write(new DatabaseJob.Save(write, isLast), written -> {
             state.openSaveCount--;

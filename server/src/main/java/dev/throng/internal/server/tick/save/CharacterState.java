@@ -30,6 +30,12 @@ final class CharacterState {
     /** The number of saves that the database has yet to answer. */
     int openSaveCount;
 
+    /**
+     * Until this tick the character is about to go to another server, and no job in the database's queue concerns it. So
+     * it gets no periodic save, and may go even if the database fails meanwhile.
+     */
+    long leavingUntilTick;
+
     /** The callbacks of saves that the game asked for while the character was not settled. */
     final List<Consumer<Storage.Outcome>> deferred = new ArrayList<>();
 

@@ -73,6 +73,13 @@ public interface WorldSaves {
         return true;
     }
 
+    /** Keeps a free character free for a moment, unless the game saves or trades it. */
+    default void onSwitchRequested(HostedPlayer player) {}
+
+    default boolean isDatabaseInTrouble() {
+        return false;
+    }
+
     /** Has the game make a save that is not stored, and returns whether that failed. */
     default boolean failsToSave(HostedPlayer player) {
         return false;

@@ -51,6 +51,16 @@ public record PlayerTransfers(WorldContext world, WorldPlayers worldPlayers, Joi
     }
 
     @Override
+    public void onSwitchRequested(ScenePlayer player) {
+        worldPlayers.saves.onSwitchRequested((HostedPlayer) player);
+    }
+
+    @Override
+    public boolean isDatabaseInTrouble() {
+        return worldPlayers.saves.isDatabaseInTrouble();
+    }
+
+    @Override
     public PersistentEntities persistentEntities() {
         return worldPlayers.saves.entities();
     }
