@@ -165,7 +165,7 @@
         <artifactId>commons-math3</artifactId>
         <version>3.6.1</version>
       </dependency>
-      <!-- One Netty for the benchmarks and the etcd client, whose gRPC asks for 4.1 while its Vert.x asks for 4.2. -->
+      <!-- One Netty for the benchmarks and the etcd client, whose gRPC asks for 4.1. -->
       <dependency>
         <groupId>io.netty</groupId>
         <artifactId>netty-bom</artifactId>

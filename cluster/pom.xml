@@ -18,8 +18,15 @@
     </dependency>
     <dependency>
       <groupId>io.etcd</groupId>
-      <artifactId>jetcd-core</artifactId>
+      <artifactId>jetcd-grpc</artifactId>
       <version>0.8.6</version>
+      <exclusions>
+        <!-- Only etcd's messages and gRPC's own client are used. -->
+        <exclusion>
+          <groupId>io.vertx</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

@@ -9,12 +9,19 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The secret that a backend shares with its game servers. Whoever has it can log in as anyone. It is immutable. */
 public final class ServerKey {
     private static final int FILE_BYTES_MAX = 1024;
+    private static final int KEYS_PER_FILE_MAX = 4;
+    private static final int FINGERPRINT_BYTES = 8;
 
     private final byte[] bytes;
 
@@ -45,10 +52,25 @@ public final class ServerKey {
         return new ServerKey(HexFormat.of().parseHex(digits));
     }
 
-    /** Reads a file that holds what {@link #fromHex} takes, in UTF-8 with or without a byte order mark. */
+    /** Reads the first key of a file that {@link #readAll} takes. That is the key to mint tokens with. */
     public static ServerKey read(Path file) throws IOException {
+        return readAll(file).getFirst();
+    }
+
+    /**
+     * Reads a file of one key or, during a rotation, of up to four. Each has a line that {@link #fromHex} takes. The
+     * file is in UTF-8, with or without a byte order mark.
+     */
+    public static List<ServerKey> readAll(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
-            return fromHex(new String(in.readNBytes(FILE_BYTES_MAX), UTF_8).replaceFirst("^\uFEFF", ""));
+            String text = new String(in.readNBytes(FILE_BYTES_MAX), UTF_8).replaceFirst("^\uFEFF", "");
+            List<ServerKey> keys = Stream.of(text.strip().split("\\s*\\R\\s*", -1))
+                    .map(ServerKey::fromHex)
+                    .toList();
+            if (keys.size() > KEYS_PER_FILE_MAX) {
+                throw new IOException("a file holds at most " + KEYS_PER_FILE_MAX + " keys");
+            }
+            return keys;
         } catch (IllegalArgumentException wrong) {
             throw new IOException(wrong.getMessage(), wrong);
         }
@@ -66,6 +88,26 @@ public final class ServerKey {
     /** The 32 bytes that libsodium takes. */
     public byte[] toBytes() {
         return bytes.clone();
+    }
+
+    /** Names the key without giving it away: the first 16 hex digits of the SHA-256 of its 64 digits in lower case. */
+    public String fingerprint() {
+        try {
+            byte[] digits = HexFormat.of().formatHex(bytes).getBytes(US_ASCII);
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(digits), 0, FINGERPRINT_BYTES);
+        } catch (NoSuchAlgorithmException impossible) {
+            throw new IllegalStateException("every JDK has SHA-256", impossible);
+        }
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ServerKey key && MessageDigest.isEqual(bytes, key.bytes);
+    }
+
+    @Override
+    public int hashCode() {
+        return fingerprint().hashCode();
     }
 
     @Override

@@ -1,13 +1,13 @@
 package dev.throng.internal.cluster;
 
 import dev.throng.game.Views;
+import dev.throng.internal.cluster.etcd.EtcdSettings;
 import dev.throng.internal.cluster.map.TileGrid;
 import dev.throng.internal.cluster.map.TileShape;
 import dev.throng.internal.server.spi.GameSettings;
-import dev.throng.token.ServerKey;
+import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.world.Schema;
 import java.net.InetSocketAddress;
-import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 
@@ -16,16 +16,16 @@ import java.util.List;
  *
  * @param name tells clusters apart that share an etcd
  * @param zones the zones that this server has a world for, with the game's first among them. A proxy has none.
- * @param key authenticates the servers to each other. No player's token is sealed with it.
+ * @param keys authenticate the servers to each other. No player's token is sealed with them.
  * @param tileSize 0 for a size that suits the game
  * @param release what the operator calls this release, or nothing
  */
 public record ClusterConfig(
-        List<URI> etcd,
+        EtcdSettings etcd,
         String name,
         String shard,
         List<String> zones,
-        ServerKey key,
+        KeyRing keys,
         InetSocketAddress linkAddress,
         Duration lease,
         TileShape shape,

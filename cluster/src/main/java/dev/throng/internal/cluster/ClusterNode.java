@@ -82,6 +82,7 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
     private final Environment env;
     private final TileGrid grid;
     private final HandoffTokenMinter minter;
+    private final ServerCredentials credentials;
     private final Release release;
     private final SenderSchemas senders;
     private final ServerLease lease;
@@ -99,7 +100,8 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
         this.security = security;
         this.env = env;
         grid = config.tileGridOf(requireNonNull(game.schema()), game.views());
-        minter = new HandoffTokenMinter(security, config.key());
+        minter = new HandoffTokenMinter(security, config.keys());
+        credentials = new ServerCredentials(security.keys(), config.keys(), config.gameSettings());
         release = ClusterCompatibility.of(game, tickRate, grid, security, config);
         senders = new SenderSchemas(new CompiledSchema(requireNonNull(game.schema()), tickRate));
         shared = WorldAddress.ofZone(config.shard(), game.zones().getFirst());
@@ -124,6 +126,11 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
     }
 
     @Override
+    public void requireAgreement(ClusterMember member) {
+        credentials.requireAgreement(member, release.digest());
+    }
+
+    @Override
     public ClusterMember describe(int number) {
         List<InetSocketAddress> addresses =
                 security.publicAddresses().isEmpty() ? List.of(host().address()) : security.publicAddresses();
@@ -131,7 +138,7 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
                 number,
                 config.shard(),
                 release.digest(),
-                minter.keyFingerprints,
+                credentials.describe(),
                 addresses.stream().map(ClusterMember.Address::of).toList(),
                 ClusterMember.Address.of(requireNonNull(env.mesh()).address()),
                 config.zones(),

@@ -1,34 +1,22 @@
 package dev.throng.internal.cluster;
 
-import dev.throng.internal.cluster.registry.LocalNode;
-
-import dev.throng.internal.cluster.registry.Membership;
+import dev.throng.internal.cluster.etcd.EtcdClient;
+import dev.throng.internal.cluster.etcd.EtcdRefusal;
 import dev.throng.internal.cluster.registry.ClusterKeys;
+import dev.throng.internal.cluster.registry.LocalNode;
+import dev.throng.internal.cluster.registry.Membership;
+import dev.throng.internal.server.spi.ClusterHost;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
-
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.throng.internal.base.SetupException;
-import dev.throng.internal.cluster.map.ClusterMember;
-import dev.throng.internal.cluster.map.ClusterView;
-import dev.throng.internal.cluster.map.TileBalancer;
-import dev.throng.internal.cluster.map.TileOwners;
-import dev.throng.internal.server.spi.ClusterHost;
-import io.etcd.jetcd.op.Op;
-import java.io.IOException;
-import java.time.Duration;
-import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The thread that talks to etcd, and takes the turns of the {@link Membership}. */
 final class EtcdRegistry implements ClusterNode.Registry {
@@ -38,22 +26,32 @@ final class EtcdRegistry implements ClusterNode.Registry {
     /** A turn rarely makes nine calls, and each times out after a third of the lease. */
     private static final int LEASES_PER_TURN_MAX = 3;
 
+    private enum Trouble {
+        NONE,
+        OUTAGE,
+        REFUSAL
+    }
+
     private final AtomicLong turnCount = new AtomicLong();
     private final ClusterConfig config;
     private final String epoch;
+    private final EtcdClient etcd;
     private final Semaphore wakeUps = new Semaphore(0);
     private @Nullable Thread thread;
     private volatile boolean stopping;
-    private @Nullable EtcdClient etcd;
-    private boolean isFailing;
+    private boolean hasFailed;
+    private Trouble logged = Trouble.NONE;
 
-    EtcdRegistry(ClusterConfig config, String epoch) {
+    EtcdRegistry(ClusterConfig config, String epoch, EtcdClient etcd) {
         this.config = config;
         this.epoch = epoch;
+        this.etcd = etcd;
     }
 
     @Override
     public void start(LocalNode server, ClusterHost host) {
+        etcd.setTimeout(config.lease().dividedBy(3));
+        etcd.watch(ClusterKeys.MAPS + config.shard(), this::hurry);
         // A slow or absent etcd is no stall, since a restart would not help.
         long turnSecondsMax = LEASES_PER_TURN_MAX * config.lease().toSeconds();
         thread = host.startThread("etcd", () -> run(new Membership(server, epoch)), turnCount::get, turnSecondsMax);
@@ -90,42 +88,33 @@ final class EtcdRegistry implements ClusterNode.Registry {
             Thread.currentThread().interrupt();
         }
         try {
-            if (etcd != null) {
-                membership.leave(etcd);
-            }
+            membership.leave(etcd);
         } catch (IOException _) {
             // The lease runs out instead.
         }
-        disconnect();
+        etcd.close();
     }
 
-    /** Starts with a new client after a failure, since the old client would wait ever longer between attempts. */
+    /** A first failure is followed at once by a turn with another member. Only a second means that etcd is away. */
     private void tryTurn(Membership membership) {
         try {
-            if (etcd == null) {
-                etcd = new EtcdClient(config, config.lease().dividedBy(3));
-                etcd.watch(ClusterKeys.MAPS + config.shard(), this::hurry);
-            }
             if (membership.turn(etcd)) {
                 hurry();
             }
-            if (isFailing) {
+            if (logged != Trouble.NONE) {
                 LOG.info("etcd answers again");
-                isFailing = false;
             }
-        } catch (IOException failed) {
-            if (!isFailing) {
-                LOG.error("etcd fails, so no tile moves until it answers: {}", failed.getMessage());
+            logged = Trouble.NONE;
+            hasFailed = false;
+        } catch (IOException failure) {
+            Trouble trouble = failure instanceof EtcdRefusal ? Trouble.REFUSAL : Trouble.OUTAGE;
+            if (!hasFailed) {
+                hurry();
+            } else if (trouble.compareTo(logged) > 0) {
+                LOG.error("etcd fails, so no tile moves until it answers: {}", failure.getMessage());
+                logged = trouble;
             }
-            isFailing = true;
-            disconnect();
-        }
-    }
-
-    private void disconnect() {
-        if (etcd != null) {
-            etcd.close();
-            etcd = null;
+            hasFailed = true;
         }
     }
 }

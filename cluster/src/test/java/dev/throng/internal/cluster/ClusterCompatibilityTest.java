@@ -1,25 +1,24 @@
 package dev.throng.internal.cluster;
 
-import dev.throng.world.RequestType;
-import dev.throng.world.EffectType;
-import dev.throng.world.EventType;
-import dev.throng.world.Replication;
-import dev.throng.world.EntityType;
-import dev.throng.world.Field;
-import dev.throng.game.World;
-import dev.throng.game.GameProvider;
 import dev.throng.game.Game;
-import java.io.IOException;
-import dev.throng.internal.cluster.map.Release;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.throng.game.GameProvider;
 import dev.throng.game.Setting;
+import dev.throng.game.World;
+import dev.throng.internal.cluster.etcd.EtcdSettings;
+import dev.throng.internal.cluster.map.Release;
 import dev.throng.internal.cluster.map.TileShape;
 import dev.throng.internal.server.SecurityConfig;
 import dev.throng.internal.server.spi.GameSettings;
+import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.token.ServerKey;
+import dev.throng.world.EffectType;
+import dev.throng.world.EntityType;
+import dev.throng.world.EventType;
+import dev.throng.world.Field;
+import dev.throng.world.Replication;
+import dev.throng.world.RequestType;
 import dev.throng.world.Schema;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -27,6 +26,8 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+
+import static org.assertj.core.api.Assertions.assertThat;
 
 /** Servers join one cluster only if one's release extends the other's, and are told what differs if not. */
 class ClusterCompatibilityTest {
@@ -66,12 +67,9 @@ class ClusterCompatibilityTest {
     }
 
     @Test
-    void aSecretIsComparedWithoutBeingShown() {
-        Release release = releaseOf(BOTH, Map.of("password", "hunter, two"), "");
-
-        assertThat(release.toJson()).doesNotContain("hunter");
-        assertThat(release.conflictWith(releaseOf(BOTH, Map.of("password", "hunter, three"), "")))
-                .matches("has --password with the checksum \\p{XDigit}+, where .*");
+    void aReleaseHasNoTraceOfASecret() {
+        assertThat(releaseOf(BOTH, Map.of("password", "hunter, two"), "").toJson())
+                .isEqualTo(releaseOf(BOTH, Map.of(), "").toJson());
     }
 
     @Test
@@ -179,11 +177,11 @@ class ClusterCompatibilityTest {
 
     private Release releaseOf(GameProvider.Ticked game, List<Setting<?>> declared, Map<String, Object> given, String label) {
         var config = new ClusterConfig(
-                List.of(),
+                EtcdSettings.NONE,
                 "test",
                 "1",
                 game.zones(),
-                key,
+                new KeyRing(key),
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                 Duration.ofSeconds(5),
                 TileShape.HEXAGONS,

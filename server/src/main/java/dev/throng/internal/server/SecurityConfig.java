@@ -8,6 +8,7 @@ import dev.throng.internal.protocol.server.LoginPolicy;
 import dev.throng.internal.protocol.server.TokenJournal;
 import dev.throng.internal.protocol.wire.ChannelTable;
 import dev.throng.internal.protocol.world.WorldProtocol;
+import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.internal.server.spi.TokenSettings;
 import dev.throng.net.Channel;
 import dev.throng.token.ServerKey;
@@ -24,14 +25,14 @@ import java.util.stream.Stream;
 /**
  * What a server needs for a game that is not plain.
  *
- * @param keys the current key first, and during a rotation the previous key
+ * @param keys those that tokens may be sealed with
  * @param publicAddresses the addresses that tokens may list. If empty, tokens may list the bound address.
  * @param clock the time that tokens expire by
  * @param steppedSeconds how far that clock has been set forward in total
  * @param journal tells the next process at this address which tokens this one has admitted
  */
 public record SecurityConfig(
-        List<ServerKey> keys,
+        KeyRing keys,
         long protocolId,
         List<InetSocketAddress> publicAddresses,
         int tokenLifetimeSeconds,
@@ -52,7 +53,7 @@ public record SecurityConfig(
                         game.clientMessageBytesMax(),
                         ratesOf(game)));
         return new LoginPolicy(
-                keys.stream().map(ServerKey::toBytes).toList(),
+                keys::currentBytes,
                 protocolId,
                 tokenLifetimeSeconds,
                 clockSkewSeconds,
@@ -95,6 +96,6 @@ public record SecurityConfig(
      */
     public static SecurityConfig local(ServerKey key, InstantSource clock) {
         return new SecurityConfig(
-                List.of(key), 0, List.of(), 30, 0, CipherKind.best(), clock, () -> 0, TokenJournal.NONE);
+                new KeyRing(key), 0, List.of(), 30, 0, CipherKind.best(), clock, () -> 0, TokenJournal.NONE);
     }
 }

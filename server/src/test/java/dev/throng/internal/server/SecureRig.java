@@ -11,6 +11,7 @@ import dev.throng.game.World;
 import dev.throng.internal.protocol.cipher.CipherKind;
 import dev.throng.internal.protocol.server.ClientRateLimits;
 import dev.throng.internal.protocol.server.TokenJournal;
+import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.token.ServerKey;
 import dev.throng.token.TokenMinter;
 import dev.throng.world.Schema;
@@ -93,7 +94,7 @@ final class SecureRig implements AutoCloseable {
     void start(Function<World, Game> games) {
         var lagSeconds = new AtomicInteger(5);
         test.security = new SecurityConfig(
-                List.of(key),
+                new KeyRing(key),
                 0,
                 publicAddresses,
                 30,

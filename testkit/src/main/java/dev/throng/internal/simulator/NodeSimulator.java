@@ -6,6 +6,7 @@ import dev.throng.game.GameProvider;
 import dev.throng.game.World;
 import dev.throng.internal.cluster.ClusterConfig;
 import dev.throng.internal.cluster.ClusterNode;
+import dev.throng.internal.cluster.etcd.EtcdSettings;
 import dev.throng.internal.protocol.channel.ProtocolTime;
 import dev.throng.internal.protocol.network.SimulatedClock;
 import dev.throng.internal.server.SecurityConfig;
@@ -13,6 +14,7 @@ import dev.throng.internal.server.ServerClusterHost;
 import dev.throng.internal.server.db.StorageConfig;
 import dev.throng.internal.server.spi.Cluster;
 import dev.throng.internal.server.spi.GameSettings;
+import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.internal.socketless.SocketlessServer;
 import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
@@ -166,11 +168,11 @@ public class NodeSimulator {
 
     private ClusterConfig configOf(Options options) {
         return new ClusterConfig(
-                List.of(),
+                EtcdSettings.NONE,
                 "test",
                 options.shard(),
                 options.zones(),
-                cluster.clusterKey,
+                new KeyRing(cluster.clusterKey),
                 address,
                 ClusterSimulator.LEASE,
                 cluster.shape,

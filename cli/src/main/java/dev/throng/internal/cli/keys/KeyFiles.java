@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Set;
 import org.slf4j.LoggerFactory;
 
@@ -19,20 +20,33 @@ public final class KeyFiles {
 
     private KeyFiles() {}
 
-    public static ServerKey read(String flag, Path file) {
+    /** Reads a file's keys as a command starts, and warns if others can read them too. */
+    public static List<ServerKey> read(String flag, Path file) {
         try {
-            ServerKey key = ServerKey.read(file);
+            List<ServerKey> keys = ServerKey.readAll(file);
             if (isOpenToOthers(file)) {
                 LoggerFactory.getLogger("throng")
                         .warn(
                                 "other users can read or change the key in {}; chmod 600 would stop that",
                                 file.toString().replaceAll("\\p{Cntrl}", "?"));
             }
-            return key;
+            return keys;
         } catch (IOException failure) {
-            throw new SetupException(
-                    "cannot use " + flag + " " + file + ": " + SetupException.explain(failure), failure);
+            throw unusable(flag, file, failure);
         }
+    }
+
+    /** Reads a file's keys while a server runs. */
+    static List<ServerKey> readAgain(String flag, Path file) {
+        try {
+            return ServerKey.readAll(file);
+        } catch (IOException failure) {
+            throw unusable(flag, file, failure);
+        }
+    }
+
+    private static SetupException unusable(String flag, Path file, IOException failure) {
+        return new SetupException("cannot use " + flag + " " + file + ": " + SetupException.explain(failure), failure);
     }
 
     /** The generated key for players' tokens. */

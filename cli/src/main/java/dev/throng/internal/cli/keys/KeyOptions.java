@@ -37,7 +37,7 @@ public final class KeyOptions {
     /** The key for a server at these addresses. */
     public ServerKey key(List<InetSocketAddress> addresses) {
         if (keyFile != null) {
-            return KeyFiles.read("--key-file", keyFile);
+            return KeyFiles.read("--key-file", keyFile).getFirst();
         }
         for (InetSocketAddress address : addresses) {
             if (!address.getAddress().isLoopbackAddress()) {

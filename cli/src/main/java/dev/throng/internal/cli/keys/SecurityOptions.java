@@ -6,6 +6,7 @@ import dev.throng.internal.protocol.cipher.CipherKind;
 import dev.throng.internal.protocol.server.WallClockStepMeter;
 import dev.throng.internal.server.SecurityConfig;
 import dev.throng.internal.server.io.session.TokenJournalFiles;
+import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.token.ServerKey;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -61,12 +62,9 @@ public final class SecurityOptions {
         if (oldKeyFile != null && keys.keyFile == null) {
             throw new SetupException("--old-key-file needs --key-file, with the new key");
         }
-        List<ServerKey> valid = new ArrayList<>(List.of(keys.key(List.of(bound))));
-        if (oldKeyFile != null) {
-            valid.add(KeyFiles.read("--old-key-file", oldKeyFile));
-        }
+        List<ServerKey> valid = keys.keyFile == null ? List.of(keys.key(List.of(bound))) : keyFiles().read();
         return new SecurityConfig(
-                valid,
+                new KeyRing(valid),
                 keys.protocolId,
                 addresses,
                 lifetimeSeconds,
@@ -75,6 +73,11 @@ public final class SecurityOptions {
                 InstantSource.system(),
                 new WallClockStepMeter(System::currentTimeMillis, System::nanoTime)::steppedSeconds,
                 new TokenJournalFiles(tokenFolder));
+    }
+
+    /** The files of the players' keys. There are none with the generated key. */
+    public KeyFileSet keyFiles() {
+        return KeyFileSet.NONE.with("--key-file", keys.keyFile).with("--old-key-file", oldKeyFile);
     }
 
     public CipherKind cipherKind() {

@@ -30,7 +30,7 @@ public final class LogDefaults extends ContextAwareBase implements Configurator 
         root.setLevel(level);
         root.addAppender(appender);
         // The cluster reports etcd's failures itself, once each.
-        Stream.of("io.etcd", "io.grpc", "io.netty", "io.vertx")
+        Stream.of("io.grpc", "io.netty")
                 .forEach(name -> logback.getLogger(name).setLevel(Level.OFF));
     }
 

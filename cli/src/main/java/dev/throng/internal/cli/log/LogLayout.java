@@ -6,9 +6,11 @@ import ch.qos.logback.core.LayoutBase;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,15 +19,23 @@ import org.jspecify.annotations.Nullable;
 final class LogLayout extends LayoutBase<ILoggingEvent> {
     private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
+    /** One secret may be a part of another. */
+    private static final Comparator<String> LONGEST_FIRST =
+            Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder());
+
     private final boolean json;
-    private final List<Pattern> secrets;
+    private final Map<String, Pattern> secrets = new ConcurrentSkipListMap<>(LONGEST_FIRST);
 
     LogLayout(boolean json, List<String> secrets) {
         this.json = json;
-        this.secrets = secrets.stream()
-                .filter(secret -> !secret.isEmpty())
-                .map(secret -> Pattern.compile(secret, Pattern.LITERAL | Pattern.CASE_INSENSITIVE))
-                .toList();
+        secrets.forEach(this::hide);
+    }
+
+    /** Any thread may call it. */
+    void hide(String secret) {
+        if (!secret.isEmpty()) {
+            secrets.computeIfAbsent(secret, _ -> Pattern.compile(secret, Pattern.LITERAL | Pattern.CASE_INSENSITIVE));
+        }
     }
 
     @Override
@@ -52,7 +62,7 @@ final class LogLayout extends LayoutBase<ILoggingEvent> {
 
     private String blanked(@Nullable Object value) {
         String text = String.valueOf(value);
-        for (Pattern secret : secrets) {
+        for (Pattern secret : secrets.values()) {
             text = secret.matcher(text).replaceAll("(secret)");
         }
         return text;

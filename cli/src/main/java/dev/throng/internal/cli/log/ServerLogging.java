@@ -14,19 +14,26 @@ public final class ServerLogging implements AutoCloseable {
     private static final int FLUSH_MS_MAX = 200;
 
     private final AsyncAppender queue = new AsyncAppender();
+    private final LogLayout layout;
 
     /** No line will hold any of the secrets. */
     public ServerLogging(boolean json, String level, List<String> secrets) {
+        layout = new LogLayout(json, secrets);
         if (LoggerFactory.getILoggerFactory() instanceof LoggerContext logback) {
             queue.setContext(logback);
             queue.setQueueSize(WAITING_LINES_MAX);
             queue.setNeverBlock(true);
             queue.setMaxFlushTime(FLUSH_MS_MAX);
             queue.addFilter(new LogRateLimit());
-            queue.addAppender(LogDefaults.console(logback, new LogLayout(json, secrets)));
+            queue.addAppender(LogDefaults.console(logback, layout));
             queue.start();
             LogDefaults.install(logback, Level.toLevel(level), queue);
         }
+    }
+
+    /** No later line will hold this secret either. */
+    public void hide(String secret) {
+        layout.hide(secret);
     }
 
     /** Writes the waiting lines, and drops any later ones. */

@@ -4,26 +4,28 @@ import static java.util.Objects.requireNonNull;
 
 import dev.throng.game.GameProvider;
 import dev.throng.internal.base.SetupException;
+import dev.throng.internal.cli.keys.KeyFileSet;
+import dev.throng.internal.cli.keys.KeyFileWatcher;
 import dev.throng.internal.cli.keys.KeyFiles;
 import dev.throng.internal.cli.settings.CommandFlags;
 import dev.throng.internal.cli.settings.ValueParsers;
 import dev.throng.internal.cluster.ClusterConfig;
+import dev.throng.internal.cluster.etcd.EtcdSettings;
 import dev.throng.internal.cluster.map.TileShape;
 import dev.throng.internal.server.GameLoader;
 import dev.throng.internal.server.SecurityConfig;
 import dev.throng.internal.server.ServerConfig;
 import dev.throng.internal.server.shared.transfer.WorldAddress;
+import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.token.ServerKey;
 import java.net.InetSocketAddress;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that make a server one of many. */
@@ -31,11 +33,8 @@ final class ClusterOptions {
     private static final int LEASE_SECONDS_MIN = 2;
     private static final Duration DRAIN_TIMEOUT_MAX = Duration.ofDays(1);
 
-    @Option(
-            names = "--etcd",
-            paramLabel = "URL",
-            description = "Join a cluster through this etcd, such as http://10.0.0.5:2379. Repeat it for each member.")
-    private List<String> etcd = new ArrayList<>();
+    @Mixin
+    private final EtcdOptions etcd = new EtcdOptions();
 
     @Option(
             names = "--cluster",
@@ -106,7 +105,8 @@ final class ClusterOptions {
     /** Returns null for a single server. Reads the key file, and opens nothing else. */
     @Nullable
     ClusterConfig toConfig(ServerConfig server, CommandFlags flags) {
-        if (etcd.isEmpty()) {
+        EtcdSettings store = etcd.toSettings(flags);
+        if (store == null) {
             flags.refuseChanged("needs --etcd", "proxy", "zone", "cluster", "shard", "cluster-address");
             flags.refuseChanged("needs --etcd", "cluster-key-file", "lease", "tiles", "tile-size", "release");
             flags.refuseChanged("needs --etcd", "drain-timeout");
@@ -127,11 +127,11 @@ final class ClusterOptions {
         }
         InetSocketAddress link = linkAddress();
         var config = new ClusterConfig(
-                etcd.stream().map(ClusterOptions::urlOf).toList(),
+                store,
                 checkName("--cluster", name),
                 checkName("--shard", shard),
                 isProxy ? List.of() : zonesOf(game),
-                keyFor(link, security),
+                keysFor(link, security),
                 link,
                 Duration.ofSeconds(ValueParsers.wholeSeconds("--lease", lease, LEASE_SECONDS_MIN)),
                 shape,
@@ -171,19 +171,20 @@ final class ClusterOptions {
         return link;
     }
 
-    private ServerKey keyFor(InetSocketAddress link, SecurityConfig security) {
+    /** The file of the cluster's keys. There is none with the generated key. */
+    KeyFileSet keyFiles() {
+        return KeyFileSet.NONE.with("--cluster-key-file", keyFile);
+    }
+
+    private KeyRing keysFor(InetSocketAddress link, SecurityConfig security) {
         if (keyFile == null && !link.getAddress().isLoopbackAddress()) {
             throw new SetupException(
                     "--cluster-address is not loopback, so it needs --cluster-key-file; throng token --new-key FILE makes one");
         }
-        ServerKey key = keyFile == null
-                ? KeyFiles.shared("cluster.key", "--cluster-key-file")
-                : KeyFiles.read("--cluster-key-file", keyFile);
-        if (security.keys().stream().anyMatch(players -> Arrays.equals(players.toBytes(), key.toBytes()))) {
-            throw new SetupException(
-                    "--cluster-key-file must differ from the players' key, which the login service also holds");
-        }
-        return key;
+        List<ServerKey> keys =
+                keyFile == null ? List.of(KeyFiles.shared("cluster.key", "--cluster-key-file")) : keyFiles().read();
+        KeyFileWatcher.requireDistinct(security.keys().current(), keys);
+        return new KeyRing(keys);
     }
 
     private List<String> zonesOf(GameProvider.Ticked game) {
@@ -196,21 +197,6 @@ final class ClusterOptions {
         return all.stream()
                 .filter(zone -> zones.isEmpty() || zones.contains(zone) || zone.equals(all.getFirst()))
                 .toList();
-    }
-
-    private static URI urlOf(String text) {
-        try {
-            var url = new URI(text.replaceFirst("/$", ""));
-            if (url.toString().matches("https?://[^/@?#]+")
-                    && url.getHost() != null
-                    && url.getPort() > 0
-                    && url.getPort() <= 65_535) {
-                return url;
-            }
-        } catch (URISyntaxException _) {
-            // Refused below, like any other wrong URL.
-        }
-        throw new SetupException("--etcd must be like http://10.0.0.5:2379, with a port and no user or path");
     }
 
     private static String checkName(String flag, String text) {

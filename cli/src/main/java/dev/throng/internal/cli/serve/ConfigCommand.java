@@ -5,6 +5,8 @@ import dev.throng.internal.cli.command.ExitCode;
 import dev.throng.internal.cli.settings.CommandFlags;
 import dev.throng.internal.cli.settings.FileOrEnvSetting;
 import dev.throng.internal.cli.settings.TomlFile;
+import dev.throng.internal.cluster.ClusterConfig;
+import dev.throng.internal.cluster.etcd.EtcdCredentials;
 import dev.throng.internal.server.ServerConfig;
 import dev.throng.internal.server.spi.GameSettings;
 import java.nio.file.Path;
@@ -22,7 +24,10 @@ public final class ConfigCommand extends ServerSettingsCommand {
     int run(CommandFlags flags) {
         ServerConfig config = toConfig(game.provider());
         admin.token();
-        cluster.toConfig(config, flags);
+        ClusterConfig membership = cluster.toConfig(config, flags);
+        if (membership != null) {
+            EtcdCredentials.check(membership.etcd());
+        }
         Map<String, String> derived = new HashMap<>(Map.of(
                 "game", config.game().name(),
                 "socket-buffers", config.zeroBuffers() ? "zero" : "system",

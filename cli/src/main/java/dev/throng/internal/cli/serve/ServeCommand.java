@@ -7,12 +7,14 @@ import dev.throng.game.GameProvider;
 import dev.throng.internal.base.SetupException;
 import dev.throng.internal.cli.command.ExitCode;
 import dev.throng.internal.cli.command.StopSignal;
+import dev.throng.internal.cli.keys.KeyFileWatcher;
 import dev.throng.internal.cli.log.LogThreadStallCheck;
 import dev.throng.internal.cli.log.ServerLogging;
 import dev.throng.internal.cli.settings.CommandFlags;
 import dev.throng.internal.cli.warmup.ServerWarmup;
 import dev.throng.internal.cluster.ClusterBootstrap;
 import dev.throng.internal.cluster.ClusterConfig;
+import dev.throng.internal.cluster.etcd.EtcdCredentials;
 import dev.throng.internal.report.render.PercentileTable;
 import dev.throng.internal.server.GameLoader;
 import dev.throng.internal.server.MeshIoThread;
@@ -25,7 +27,6 @@ import dev.throng.internal.server.spi.Cluster;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
@@ -62,9 +63,15 @@ public final class ServeCommand extends ServerSettingsCommand {
         }
         var haste = new CompletableFuture<String>();
         CompletableFuture<String> stop = StopSignal.install(haste::complete);
-        try (ServerLogging log = logs.start(secretsOf(config, membership, token))) {
-            Server server =
-                    Server.start(config, logs.folder, membership == null ? null : prepareCluster(membership, config));
+        try (ServerLogging log = logs.start(secretsOf(config, token));
+                KeyFileWatcher _ = watchKeys(config, membership, log)) {
+            Cluster node = membership == null ? null : prepareCluster(membership, config, log, stop);
+            if (membership != null && node == null) {
+                log.stop();
+                out().println("stopped");
+                return ExitCode.OK;
+            }
+            Server server = Server.start(config, logs.folder, node);
             try (ServerWarmup warming = warmUp(server, config, warmupLength);
                     AdminServer adminServer = admin.open(port, token, server, config)) {
                 var _ = stop.thenRun(warming::close);
@@ -177,26 +184,41 @@ public final class ServeCommand extends ServerSettingsCommand {
         }
     }
 
-    private static List<String> secretsOf(
-            ServerConfig config, @Nullable ClusterConfig membership, @Nullable String token) {
+    private static List<String> secretsOf(ServerConfig config, @Nullable String token) {
         List<String> secrets = new ArrayList<>(config.storage().url().passwords());
         secrets.addAll(config.gameSettings().secrets());
         Stream.ofNullable(token).forEach(secrets::add);
-        Stream.concat(
-                        Stream.ofNullable(config.security()).flatMap(each -> each.keys().stream()),
-                        Stream.ofNullable(membership).map(ClusterConfig::key))
-                .forEach(key -> secrets.add(HexFormat.of().formatHex(key.toBytes())));
         return secrets;
+    }
+
+    /** Returns null for a plain game, which has no keys. */
+    private @Nullable KeyFileWatcher watchKeys(
+            ServerConfig config, @Nullable ClusterConfig membership, ServerLogging log) {
+        SecurityConfig tokens = config.security();
+        if (tokens == null) {
+            return null;
+        }
+        var players = new KeyFileWatcher.Source("the players' keys", security.keyFiles(), tokens.keys());
+        var servers = membership == null
+                ? null
+                : new KeyFileWatcher.Source("the cluster's keys", cluster.keyFiles(), membership.keys());
+        return new KeyFileWatcher(players, servers, log::hide, log()).start();
     }
 
     private static Logger log() {
         return LoggerFactory.getLogger("throng");
     }
 
-    private static Cluster prepareCluster(ClusterConfig membership, ServerConfig config) {
+    /** Returns null if the stop comes before etcd has answered. */
+    private static @Nullable Cluster prepareCluster(
+            ClusterConfig membership, ServerConfig config, ServerLogging log, CompletableFuture<String> stop) {
         SecurityConfig security = requireNonNull(config.security());
         var meshThreads = MeshIoThread.factory(config.driver(), security.cipher());
-        return ClusterBootstrap.prepare(
-                membership, (GameProvider.Ticked) config.game(), config.tickRate(), security, meshThreads);
+        var credentials = new EtcdCredentials(membership.etcd(), log::hide);
+        if (membership.etcd().user() != null && !membership.etcd().usesTls()) {
+            log().warn("etcd's password crosses the network unencrypted; https:// in --etcd would stop that");
+        }
+        return new ClusterBootstrap(membership, (GameProvider.Ticked) config.game(), config.tickRate(), security)
+                .prepare(credentials, meshThreads, stop);
     }
 }

@@ -9,6 +9,7 @@ import dev.throng.internal.server.Server;
 import dev.throng.internal.server.ServerConfig;
 import dev.throng.internal.server.db.StorageConfig;
 import dev.throng.internal.server.spi.GameSettings;
+import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.token.ServerKey;
 import dev.throng.token.TokenMinter;
 import java.time.Instant;
@@ -43,7 +44,7 @@ final class WarmupServer implements AutoCloseable {
         game = new WarmupGame(hasScene);
         InstantSource clock = () -> Instant.now().minusSeconds(clockLagSeconds);
         var security = new SecurityConfig(
-                List.of(key),
+                new KeyRing(key),
                 0,
                 List.of(),
                 TOKEN_LIFETIME_SECONDS,

@@ -7,19 +7,15 @@ import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.server.shared.transfer.HandoffTicket;
 import dev.throng.internal.server.shared.transfer.WorldAddress;
+import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.internal.server.spi.TokenSettings;
 import dev.throng.net.Message;
 import dev.throng.token.ServerKey;
 import dev.throng.token.TokenMinter;
 import java.nio.ByteBuffer;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.HexFormat;
-import java.util.List;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,32 +27,16 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class HandoffTokenMinter {
-    private static final String ALGORITHM = "HmacSHA256";
     private static final int TAG_BYTES = 32;
     private static final int BODY_BYTES = NetcodeConstants.USER_DATA_BYTES - TAG_BYTES;
     private static final WorldAddress NO_WORLD = WorldAddress.ofZone("", "");
 
     private final TokenSettings security;
-    private final SecretKeySpec key;
-    public final List<String> keyFingerprints;
+    private final KeyRing clusterKeys;
 
-    public HandoffTokenMinter(TokenSettings security, ServerKey clusterKey) {
+    public HandoffTokenMinter(TokenSettings security, KeyRing clusterKeys) {
         this.security = security;
-        key = new SecretKeySpec(clusterKey.toBytes(), ALGORITHM);
-        keyFingerprints = security.keys().stream()
-                .map(each -> HexFormat.of().formatHex(sign(0, each.toBytes()), 0, Long.BYTES))
-                .toList();
-    }
-
-    /**
-     * The index of the first players' key that another server admits too, or -1. In a rotation it may be the old key.
-     */
-    public int keySharedWith(ClusterMember server) {
-        return server.keys().stream()
-                .mapToInt(keyFingerprints::indexOf)
-                .filter(index -> index >= 0)
-                .min()
-                .orElse(-1);
+        this.clusterKeys = clusterKeys;
     }
 
     /** Mints a token with which a proxy logs a player in, as the player's own token would. */
@@ -68,25 +48,34 @@ public final class HandoffTokenMinter {
         BitWriter out = new BitWriter().bits(server.number(), Integer.SIZE).bits(ticket.number(), Long.SIZE);
         ticket.address().write(out);
         byte[] body = Arrays.copyOf(out.message().toByteArray(), BODY_BYTES);
-        byte[] userData = Arrays.copyOf(sign(login.clientId(), body), NetcodeConstants.USER_DATA_BYTES);
+        ServerKey key = clusterKeys.preferredAmong(server.keys().cluster());
+        byte[] userData = Arrays.copyOf(sign(key, login.clientId(), body), NetcodeConstants.USER_DATA_BYTES);
         System.arraycopy(body, 0, userData, TAG_BYTES, BODY_BYTES);
         return mint(server, login, userData);
     }
 
-    /** Null unless the login is a standby's. A ticket for an earlier server at this address leads to no world. */
+    /**
+     * Null unless the login is a standby's. A ticket leads to no world if it is for an earlier server at this address,
+     * or its key has been retired. Otherwise it would pass for a new login, and end the player's present connection.
+     */
     public @Nullable HandoffTicket read(Login login, int self) {
         byte[] body = Arrays.copyOfRange(login.userData(), TAG_BYTES, NetcodeConstants.USER_DATA_BYTES);
-        if (!MessageDigest.isEqual(sign(login.clientId(), body), Arrays.copyOf(login.userData(), TAG_BYTES))) {
+        byte[] tag = Arrays.copyOf(login.userData(), TAG_BYTES);
+        ServerKey signer = clusterKeys.recent().stream()
+                .filter(key -> MessageDigest.isEqual(sign(key, login.clientId(), body), tag))
+                .findFirst()
+                .orElse(null);
+        if (signer == null) {
             return null;
         }
         BitReader in = new BitReader().reset(Message.of(body));
-        boolean isOurs = in.bits(Integer.SIZE) == self;
+        boolean isOurs = in.bits(Integer.SIZE) == self && clusterKeys.current().contains(signer);
         long number = in.bits(Long.SIZE);
         return new HandoffTicket(isOurs ? WorldAddress.read(in) : NO_WORLD, number);
     }
 
     private byte[] mint(ClusterMember server, Login login, byte[] userData) {
-        ServerKey playerKey = security.keys().get(Math.max(0, keySharedWith(server)));
+        ServerKey playerKey = security.keys().preferredAmong(server.keys().players());
         var addresses = server.addresses().stream().map(ClusterMember.Address::toAddress);
         return new TokenMinter(playerKey, security.protocolId(), addresses.toList())
                 .withLifetime(Duration.ofSeconds(security.tokenLifetimeSeconds()))
@@ -94,14 +83,7 @@ public final class HandoffTokenMinter {
                 .mint(login.clientId(), userData);
     }
 
-    private byte[] sign(long clientId, byte[] body) {
-        try {
-            Mac mac = Mac.getInstance(ALGORITHM);
-            mac.init(key);
-            mac.update(ByteBuffer.allocate(Long.BYTES).putLong(clientId).array());
-            return mac.doFinal(body);
-        } catch (GeneralSecurityException impossible) {
-            throw new IllegalStateException("every JDK has " + ALGORITHM, impossible);
-        }
+    private static byte[] sign(ServerKey key, long clientId, byte[] body) {
+        return Hmac.of(key, ByteBuffer.allocate(Long.BYTES + body.length).putLong(clientId).put(body).array());
     }
 }

@@ -9,7 +9,6 @@ import java.util.Map;
  * A server's entry in etcd, which the other servers read for as long as it is a member.
  *
  * @param release the digest of its {@link Release}
- * @param keys a fingerprint of each of the players' keys that it admits
  * @param addresses for players' tokens
  * @param link where the other servers reach it
  * @param players in all of its worlds
@@ -19,7 +18,7 @@ public record ClusterMember(
         int number,
         String shard,
         String release,
-        List<String> keys,
+        MemberKeys keys,
         List<Address> addresses,
         Address link,
         List<String> zones,

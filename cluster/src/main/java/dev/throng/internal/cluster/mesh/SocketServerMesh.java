@@ -17,6 +17,7 @@ import dev.throng.internal.protocol.server.TokenJournal;
 import dev.throng.internal.protocol.wire.ChannelTable;
 import dev.throng.internal.server.spi.ClusterHost;
 import dev.throng.internal.server.spi.EndpointOwner;
+import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.internal.server.spi.MeshThread;
 import dev.throng.internal.server.spi.TokenSettings;
 import dev.throng.net.Channel;
@@ -62,7 +63,7 @@ public final class SocketServerMesh implements ServerMesh, EndpointOwner {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     private final long epochNs;
-    private final ServerKey key;
+    private final KeyRing keys;
     private final ConnectionContext context;
     private final MeshThread thread;
     private final Map<Integer, PeerChannel> pipes = new ConcurrentHashMap<>();
@@ -79,13 +80,13 @@ public final class SocketServerMesh implements ServerMesh, EndpointOwner {
 
     /** Opens the port, and throws {@link SetupException} if it cannot. */
     public SocketServerMesh(
-            InetSocketAddress address, ServerKey key, TokenSettings tokens, long epochNs, MeshThread.Factory threads) {
+            InetSocketAddress address, KeyRing keys, TokenSettings tokens, long epochNs, MeshThread.Factory threads) {
         this.epochNs = epochNs;
-        this.key = key;
+        this.keys = keys;
         context = ConnectionContext.forClients(tokens.cipher().create(), _ -> {});
         var channels = new ChannelTable(List.of(CHANNEL));
         var policy = new LoginPolicy(
-                List.of(key.toBytes()),
+                keys::currentBytes,
                 PROTOCOL_ID,
                 TOKEN_LIFETIME_SECONDS,
                 tokens.clockSkewSeconds(),
@@ -226,6 +227,7 @@ public final class SocketServerMesh implements ServerMesh, EndpointOwner {
     private PeerChannel connect(ClusterMember member) {
         byte[] userData =
                 ByteBuffer.allocate(Integer.BYTES).putInt(member.number()).array();
+        ServerKey key = keys.preferredAmong(member.keys().cluster());
         byte[] token = new TokenMinter(key, PROTOCOL_ID, List.of(member.link().toAddress()))
                 .withLifetime(Duration.ofSeconds(TOKEN_LIFETIME_SECONDS))
                 .withTimeout(TIMEOUT)

@@ -1,17 +1,18 @@
 package dev.throng.internal.cluster.registry;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.SortedMap;
+import dev.throng.internal.base.SetupException;
 import dev.throng.internal.cluster.map.ClusterMember;
+import dev.throng.internal.cluster.map.TileGrid;
 import dev.throng.internal.cluster.map.TileOwners;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.throng.internal.cluster.map.TileGrid;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import dev.throng.internal.base.SetupException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A cluster's keys in its store, and what a snapshot of them says.
@@ -63,6 +64,10 @@ public final class ClusterKeys {
 
     public SortedMap<Integer, ClusterMember> members() {
         return members;
+    }
+
+    public List<ClusterMember> leasedMembers() {
+        return members.values().stream().filter(member -> hasLease(member.number())).toList();
     }
 
     public boolean hasLease(int member) {

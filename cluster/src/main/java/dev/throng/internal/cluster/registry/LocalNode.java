@@ -1,7 +1,8 @@
 package dev.throng.internal.cluster.registry;
 
-import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.base.SetupException;
 import dev.throng.internal.cluster.map.ClusterMember;
+import dev.throng.internal.cluster.map.Release;
 import dev.throng.internal.cluster.map.TileGrid;
 
 /** What a {@link Membership} needs of its own server or proxy. Any thread may call it. */
@@ -17,6 +18,9 @@ public interface LocalNode {
 
     /** Whether it should join as a member now: it is a server, not a proxy, and admits tokens. */
     boolean isCandidate();
+
+    /** Throws {@link SetupException} if its keys or secret settings keep it from joining this member. */
+    void requireAgreement(ClusterMember member);
 
     /** Its member entry, as it is now. */
     ClusterMember describe(int number);

@@ -1,18 +1,22 @@
 package dev.throng.internal.cluster.registry;
 
-import dev.throng.internal.cluster.map.ClusterView;
-import java.util.List;
-import dev.throng.internal.cluster.map.TileOwners;
-import java.io.IOException;
-import dev.throng.internal.cluster.map.Release;
-import java.util.stream.IntStream;
-import org.slf4j.Logger;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import dev.throng.internal.cluster.map.ClusterMember;
-import dev.throng.internal.cluster.map.TileBalancer;
-import org.slf4j.LoggerFactory;
 import dev.throng.internal.base.SetupException;
+import dev.throng.internal.cluster.map.ClusterMember;
+import dev.throng.internal.cluster.map.ClusterView;
+import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.cluster.map.TileBalancer;
+import dev.throng.internal.cluster.map.TileOwners;
+import dev.throng.internal.cluster.registry.ClusterStore.Delete;
+import dev.throng.internal.cluster.registry.ClusterStore.HasValue;
+import dev.throng.internal.cluster.registry.ClusterStore.HasVersion;
+import dev.throng.internal.cluster.registry.ClusterStore.Put;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -25,11 +29,6 @@ import static dev.throng.internal.cluster.registry.ClusterKeys.MEMBERS;
 import static dev.throng.internal.cluster.registry.ClusterKeys.NUMBERS;
 import static dev.throng.internal.cluster.registry.ClusterKeys.RELEASES;
 import static dev.throng.internal.cluster.map.TileOwners.NOBODY;
-
-import dev.throng.internal.cluster.registry.ClusterStore.Delete;
-import dev.throng.internal.cluster.registry.ClusterStore.HasValue;
-import dev.throng.internal.cluster.registry.ClusterStore.HasVersion;
-import dev.throng.internal.cluster.registry.ClusterStore.Put;
 
 /**
  * One server's dealings with the store, in turns. A turn writes this server's entry, reads the others', renews the
@@ -90,6 +89,7 @@ public final class Membership {
         lease.onContact(askedNs, keys);
         if (number == NOBODY) {
             releases.requireCompatible(store, keys);
+            keys.leasedMembers().forEach(server::requireAgreement);
         }
         if (number == NOBODY && !server.isCandidate()) {
             return false;

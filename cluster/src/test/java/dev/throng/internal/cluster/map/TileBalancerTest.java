@@ -2,6 +2,7 @@ package dev.throng.internal.cluster.map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.throng.internal.cluster.map.MemberKeys;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -66,7 +67,7 @@ class TileBalancerTest {
                             number,
                             "1",
                             "",
-                            List.of(),
+                            MemberKeys.NONE,
                             List.of(),
                             null,
                             List.of(),

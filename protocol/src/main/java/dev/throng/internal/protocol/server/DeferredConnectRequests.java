@@ -21,7 +21,8 @@ final class DeferredConnectRequests extends ScheduledTask {
     private static final long POLL_NS = MILLISECONDS.toNanos(2);
     private static final int ANSWERS_PER_RUN_MAX = 64;
 
-    private record Request(PacketTransport from, SealedToken sealed, PrivateToken token) {}
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Request(PacketTransport from, SealedToken sealed, PrivateToken token, byte[] key) {}
 
     private final DeadlineScheduler scheduler;
     private final PendingHandshakes handshakes;
@@ -33,10 +34,10 @@ final class DeferredConnectRequests extends ScheduledTask {
     }
 
     /** Replaces any other request from the same peer. The transport is only borrowed. */
-    void add(PacketTransport from, SealedToken sealed, PrivateToken token) {
+    void add(PacketTransport from, SealedToken sealed, PrivateToken token, byte[] key) {
         if (from.isStream() || requests.size() < REQUESTS_MAX) {
             PacketTransport kept = from.keep();
-            requests.put(kept, new Request(kept, sealed, token));
+            requests.put(kept, new Request(kept, sealed, token, key));
             scheduler.wake(this);
         }
     }
@@ -50,7 +51,7 @@ final class DeferredConnectRequests extends ScheduledTask {
     protected long run(long nowNs) {
         for (int i = 0; i < ANSWERS_PER_RUN_MAX && !requests.isEmpty(); i++) {
             Request first = requests.firstEntry().getValue();
-            if (!handshakes.tryAnswer(first.from(), first.sealed(), first.token(), nowNs)) {
+            if (!handshakes.tryAnswer(first.from(), first.sealed(), first.token(), first.key(), nowNs)) {
                 break;
             }
             requests.remove(first.from());

@@ -6,19 +6,20 @@ import dev.throng.net.EndReason;
 import dev.throng.net.Ending;
 import java.util.List;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Whom a server lets in, and on what terms.
  *
- * @param keys a token may be sealed with any of these
+ * @param keys a token may be sealed with any of these, which change in a rotation
  * @param tokenLifetimeSeconds the longest that a backend lets a token live
  * @param clockSkewSeconds how far the backend's clock may be from ours
  * @param unixSeconds the time that tokens expire by
  * @param steppedSeconds how far that time has been set forward in all, as {@link WallClockStepMeter} measures it
  */
 public record LoginPolicy(
-        List<byte[]> keys,
+        Supplier<List<byte[]>> keys,
         long protocolId,
         int tokenLifetimeSeconds,
         int clockSkewSeconds,
@@ -27,7 +28,7 @@ public record LoginPolicy(
         TokenJournal journal,
         int clientsMax,
         GameConnectionTerms game) {
-    /** With no journal, and a clock whose steps are not measured. */
+    /** With fixed keys, no journal, and a clock whose steps are not measured. */
     public LoginPolicy(
             List<byte[]> keys,
             long protocolId,
@@ -36,7 +37,7 @@ public record LoginPolicy(
             LongSupplier unixSeconds,
             int clientsMax,
             GameConnectionTerms game) {
-        this(keys, protocolId, lifetimeSeconds, skewSeconds, unixSeconds, () -> 0, TokenJournal.NONE, clientsMax, game);
+        this(() -> keys, protocolId, lifetimeSeconds, skewSeconds, unixSeconds, () -> 0, TokenJournal.NONE, clientsMax, game);
     }
 
     /** What a client with a genuine token is told of a fault, or null. The answer is shorter than any request. */

@@ -24,6 +24,7 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's handshakes, from a request to the response that makes a connection. Nothing is kept for a bad token. */
@@ -46,6 +47,7 @@ final class PendingHandshakes {
             PacketTransport transport,
             ByteBuffer tag,
             PrivateToken token,
+            byte[] key,
             TokenHistory.Entry entry,
             byte[] challenge,
             long expiryNs) {}
@@ -129,24 +131,26 @@ final class PendingHandshakes {
     }
 
     private void onToken(PacketTransport from, SealedToken sealed, long nowNs) {
-        PrivateToken token = null;
-        for (int i = 0; token == null && i < policy.keys().size(); i++) {
-            token = sealed.open(policy.keys().get(i), context.aead());
-        }
-        if (token == null) {
-            context.count(ProtocolFault.TOKEN_UNREADABLE);
-            if (from.isStream()) {
-                from.abort();
+        List<byte[]> keys = policy.keys().get();
+        for (int i = 0; i < keys.size(); i++) {
+            PrivateToken token = sealed.open(keys.get(i), context.aead());
+            if (token != null) {
+                if (tryAnswer(from, sealed, token, keys.get(i), nowNs)) {
+                    deferred.remove(from);
+                } else {
+                    deferred.add(from, sealed, token, keys.get(i));
+                }
+                return;
             }
-        } else if (tryAnswer(from, sealed, token, nowNs)) {
-            deferred.remove(from);
-        } else {
-            deferred.add(from, sealed, token);
+        }
+        context.count(ProtocolFault.TOKEN_UNREADABLE);
+        if (from.isStream()) {
+            from.abort();
         }
     }
 
     /** Challenges or refuses a genuine token. Returns false if it must wait for the journal. */
-    boolean tryAnswer(PacketTransport from, SealedToken sealed, PrivateToken token, long nowNs) {
+    boolean tryAnswer(PacketTransport from, SealedToken sealed, PrivateToken token, byte[] key, long nowNs) {
         forgetExpired(nowNs);
         Pending known = pending.get(from);
 
@@ -164,7 +168,7 @@ final class PendingHandshakes {
             pending.pollFirstEntry();
         }
         if (known == null) {
-            known = new Pending(from.keep(), sealed.tag(), token, verdict.entry(), newChallenge(), nowNs + PENDING_NS);
+            known = new Pending(from.keep(), sealed.tag(), token, key, verdict.entry(), newChallenge(), nowNs + PENDING_NS);
             pending.putLast(known.transport(), known);
         }
         begin(PacketType.CHALLENGE).bytes(known.challenge());
@@ -182,6 +186,10 @@ final class PendingHandshakes {
         }
         if (!MessageDigest.isEqual(challenge, handshake.challenge())) {
             return ProtocolFault.WRONG_CHALLENGE;
+        }
+        // The key may have been retired since the challenge.
+        if (policy.keys().get().stream().noneMatch(key -> MessageDigest.isEqual(key, handshake.key()))) {
+            return ProtocolFault.TOKEN_UNREADABLE;
         }
         if (wireVersion < WelcomePacket.WIRE_VERSION) {
             return ProtocolFault.WIRE_VERSION;

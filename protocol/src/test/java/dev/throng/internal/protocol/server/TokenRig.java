@@ -47,7 +47,7 @@ final class TokenRig implements TokenJournal {
         var steps =
                 new WallClockStepMeter(() -> SECONDS.toMillis(serverSeconds()), () -> SECONDS.toNanos(elapsedSeconds));
         var policy = new LoginPolicy(
-                List.of(),
+                List::of,
                 0,
                 lifetimeSeconds,
                 skewSeconds,

@@ -55,7 +55,7 @@ public final class SimServer {
     /** Starts a new process, which remembers nothing. Any earlier one is killed. */
     public void start() {
         loginRegistry = new LoginRegistry(new LoginPolicy(
-                keys,
+                () -> keys,
                 Simulation.PROTOCOL_ID,
                 30,
                 settings.skewSeconds,

@@ -1,16 +1,16 @@
 package dev.throng.internal.server.spi;
 
 import dev.throng.internal.protocol.cipher.CipherKind;
-import dev.throng.token.ServerKey;
+import dev.throng.internal.protocol.server.KeyRing;
 import java.net.InetSocketAddress;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.function.LongSupplier;
 
-/** The security settings that the cluster needs to mint and check tokens. They never change. */
+/** The security settings that the cluster needs to mint and check tokens. Only the keys change. */
 public interface TokenSettings {
-    /** The players' keys, with the current one first. */
-    List<ServerKey> keys();
+    /** The players' keys. */
+    KeyRing keys();
 
     long protocolId();
 
