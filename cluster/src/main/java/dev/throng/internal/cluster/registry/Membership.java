@@ -75,7 +75,7 @@ public final class Membership {
         checkEpoch(store, keys);
         Map<String, Release> known = releases.read(store, keys);
         if (known == null) {
-            return true;
+            return false;
         }
         ShardState state = keys.stateOf(lease.shard(), server.tileGrid());
         if (number != NOBODY && !isOwn(keys.members().get(number))) {
