@@ -69,6 +69,7 @@ class OlderClientTest {
         assertThat(player.client.events).isEmpty();
     }
 
+    @Tag("slow")
     @Test
     void aClientKeepsItsSchemaThroughAnInstanceAndASecondServerOfTheSameRelease() {
         start(2);
@@ -83,6 +84,7 @@ class OlderClientTest {
         playAndCheck();
     }
 
+    @Tag("slow")
     @Test
     void aPlayerWhoResumesALingeringCharacterGetsTheServersOwnSchema() {
         start(3);
@@ -102,6 +104,7 @@ class OlderClientTest {
         playAndCheck();
     }
 
+    @Tag("slow")
     @Test
     void anAvatarOfANewTypeIsHiddenAndThePlayerStillSeesFromIt() {
         start(4);
@@ -182,7 +185,8 @@ class OlderClientTest {
         cluster.loss = 0;
         players.forEach(player -> player.setResting(true));
         churn.stop();
-        cluster.runTicks(6 * TICK_RATE);
+        // A server takes two seconds to give up on a snapshot that was lost on its way to a proxy.
+        cluster.runTicks(4 * TICK_RATE);
         for (MirroredPlayer player : players) {
             player.checkMirror(game, entity -> churn.sharesGroup(player, entity));
             player.checkMessages(game);
