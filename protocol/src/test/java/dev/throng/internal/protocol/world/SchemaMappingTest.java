@@ -142,8 +142,7 @@ class SchemaMappingTest {
                         heroes(HERO.withFields(LEVEL, new Field.Rows("bag", 10, TITLE, LEVEL))),
                         "hero.bag has other columns"),
                 Arguments.of(plain, heroes(HERO.withFields(LEVEL).withGroupFields(BAG)), "bag has another audience"),
-                Arguments.of(
-                        heroes(HERO.withOwnerFields(BAG)), heroes(HERO.withServerFields(BAG)), "another audience"),
+                Arguments.of(heroes(HERO.withOwnerFields(BAG)), heroes(HERO.withServerFields(BAG)), "another audience"),
                 Arguments.of(heroes(HERO), heroes(HERO.inThreeDimensions()), "dimensions"),
                 Arguments.of(heroes(HERO.inThreeDimensions()), heroes(HERO.withOrientation()), "orientation"),
                 Arguments.of(heroes(HERO), heroes(HERO.attachable()), "attachable"),

@@ -44,7 +44,8 @@ public final class RecordFormat {
     /** Another server gets every field, in this server's order. */
     static RecordFormat forServer(Kind kind) {
         int count = kind.layout().fieldCount();
-        return new RecordFormat(kind.index(), kind.layout(), IntStream.range(0, count).toArray(), count);
+        return new RecordFormat(
+                kind.index(), kind.layout(), IntStream.range(0, count).toArray(), count);
     }
 
     /** Whether a record has a place for lists. */

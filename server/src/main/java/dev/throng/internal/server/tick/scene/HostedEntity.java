@@ -1,10 +1,10 @@
 package dev.throng.internal.server.tick.scene;
 
-import dev.throng.internal.protocol.world.FieldMapping;
 import dev.throng.game.Player;
 import dev.throng.internal.protocol.collections.IndexedList;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
+import dev.throng.internal.protocol.world.FieldMapping;
 import dev.throng.internal.protocol.world.Keyframe;
 import dev.throng.internal.protocol.world.ListDelta;
 import dev.throng.internal.server.shared.TextNames;

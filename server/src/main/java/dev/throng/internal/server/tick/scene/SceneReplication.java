@@ -90,7 +90,8 @@ public final class SceneReplication implements WorldReplication {
     @Override
     public ViewpointLocator reconnect(ScenePlayer player) {
         scene.viewerOf(player).orderedCount = 0;
-        return new ViewpointLocator(scene.publisher, player.sceneSlot(), player.id(), 0, 0, scene.settings.clientSchema);
+        return new ViewpointLocator(
+                scene.publisher, player.sceneSlot(), player.id(), 0, 0, scene.settings.clientSchema);
     }
 
     @Override
