@@ -24,7 +24,8 @@ final class AnyFields {
                 case Field.Flag field -> draft.set(field, random.nextBoolean());
                 case Field.Angle field -> draft.set(field, random.nextDouble(6));
                 case Field.Text field ->
-                    draft.set(field, Character.toString(random.nextInt('a', 'z')).repeat(upTo(field.bytesMax(), random)));
+                    draft.set(
+                            field, Character.toString(random.nextInt('a', 'z')).repeat(upTo(field.bytesMax(), random)));
                 case Field.Wholes field ->
                     draft.set(
                             field,

@@ -54,7 +54,8 @@ final class MirroredPlayer {
     }
 
     void sendRequest() {
-        RequestType type = schema.requests().get(random.nextInt(schema.requests().size()));
+        RequestType type =
+                schema.requests().get(random.nextInt(schema.requests().size()));
         Mirror.Call call = client.world().request(type);
         AnyFields.randomize(call.fields(), type.fields(), random);
         requests.add(new Named(type.name(), read(call.fields(), type.fields())));
@@ -131,7 +132,9 @@ final class MirroredPlayer {
         checkFields(seen, entity, type.sharedFields(), true);
         checkFields(seen, entity, type.groupFields(), isMember);
         checkFields(seen, entity, type.ownerFields(), isOwned);
-        assertThat(Math.hypot(seen.interpolated().x() - entity.x(), seen.interpolated().y() - entity.y()))
+        assertThat(Math.hypot(
+                        seen.interpolated().x() - entity.x(),
+                        seen.interpolated().y() - entity.y()))
                 .as("the error in the place of %s", entity)
                 .isLessThan(1);
         Entity parent = entity.parent();
@@ -145,7 +148,9 @@ final class MirroredPlayer {
     private void fillInput(Mirror world) {
         AnyFields.randomize(world.input(), schema.input(), random);
         long serial = inputsBySerial.size() + 1L;
-        world.input().set(SERIAL, serial).set(PUSH, isResting ? 0 : world.input().get(PUSH));
+        world.input()
+                .set(SERIAL, serial)
+                .set(PUSH, isResting ? 0 : world.input().get(PUSH));
         inputsBySerial.put(serial, read(world.input(), schema.input()));
     }
 

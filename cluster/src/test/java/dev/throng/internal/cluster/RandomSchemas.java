@@ -34,8 +34,8 @@ public final class RandomSchemas {
     /** Has at least one more type, event and request than the last, and everything in a new order. */
     public Schema next() {
         latest = new Schema(latest.extent(), latest.step())
-                .withEntities(extend(latest.entities(), this::newType, this::extend)
-                        .toArray(EntityType[]::new))
+                .withEntities(
+                        extend(latest.entities(), this::newType, this::extend).toArray(EntityType[]::new))
                 .withInput(extend(latest.input(), this::newColumn))
                 .withEvents(
                         extend(latest.events(), this::newEvent, this::extend).toArray(EventType[]::new))

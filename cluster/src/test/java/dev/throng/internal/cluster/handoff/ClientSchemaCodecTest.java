@@ -61,8 +61,9 @@ class ClientSchemaCodecTest {
 
     @Test
     void onlyTheLatestSchemasAreKept() {
-        List<ClientSchema> schemas =
-                FLAGS.stream().map(flag -> carry(compile(HERO.withFields(flag), 20))).toList();
+        List<ClientSchema> schemas = FLAGS.stream()
+                .map(flag -> carry(compile(HERO.withFields(flag), 20)))
+                .toList();
 
         assertThat(carry(compile(HERO.withFields(FLAGS.get(1)), 20))).isSameAs(schemas.get(1));
         assertThat(carry(compile(HERO.withFields(FLAGS.get(0)), 20)))
