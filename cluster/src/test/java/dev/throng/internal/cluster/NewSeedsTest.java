@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.throng.internal.cluster.map.TileShape;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The persistent entities that {@code create} spawns are the database's, and no scenery. */
+@Tag("slow")
 class NewSeedsTest {
     private final TreasureGame game = new TreasureGame();
 

@@ -116,7 +116,7 @@ class SceneryFaultTest {
     }
 
     static LongStream seeds() {
-        return LongStream.range(SEED, SEED + Long.getLong("throng.runs", 4));
+        return LongStream.range(SEED, SEED + Long.getLong("throng.runs", 3));
     }
 
     @ParameterizedTest

@@ -42,6 +42,7 @@ class SceneryReleaseTest {
     }
 
     @Test
+    @Tag("slow")
     void unchangedPiecesKeepTheirIdsAndStateThroughARollAndItsRollback() {
         wood = new Woodland(2, 1, release(100, 10));
         wood.cluster.runTicks(3 * TICK_RATE);
