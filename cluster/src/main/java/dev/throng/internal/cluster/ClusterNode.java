@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.throng.game.Atlas;
 import dev.throng.game.GameProvider;
+import dev.throng.internal.cluster.handoff.ChannelCheck;
 import dev.throng.internal.cluster.handoff.ClusterContext;
 import dev.throng.internal.cluster.handoff.ClusterCounter;
 import dev.throng.internal.cluster.handoff.ClusterMessages;
@@ -85,6 +86,7 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
     private final ServerCredentials credentials;
     private final Release release;
     private final SenderSchemas senders;
+    private final ChannelCheck channels;
     private final ServerLease lease;
     private final WorldAddress shared;
     private final ServerDrain drain;
@@ -103,6 +105,7 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
         minter = new HandoffTokenMinter(security, config.keys());
         credentials = new ServerCredentials(security.keys(), config.keys(), config.gameSettings());
         release = ClusterCompatibility.of(game, tickRate, grid, security, config);
+        channels = new ChannelCheck(game.channels());
         senders = new SenderSchemas(new CompiledSchema(requireNonNull(game.schema()), tickRate));
         shared = WorldAddress.ofZone(config.shard(), game.zones().getFirst());
         lease = new ServerLease(config.shard(), grid, config.lease(), env.clock(), this::pipeTo);
@@ -203,7 +206,7 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
             return false;
         }
         if (message[0] == ClusterMessages.GROUP) {
-            GroupMessage translated = sender.translate(ClusterMessages.readGroupMessage(message));
+            GroupMessage translated = sender.translate(channels.readGroupMessage(message));
             if (translated != null) {
                 host().deliver(translated);
             }
@@ -233,6 +236,7 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
             lease.onAnswer(from, message);
             return true;
         }
+        channels.checkIfLogin(message);
         WorldAddress address = ClusterMessages.worldOf(message);
         boolean exists = host().hasWorld(address);
         ClusterWorldHooks hooks = hooksByWorld.get(address);

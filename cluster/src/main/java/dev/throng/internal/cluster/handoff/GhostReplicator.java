@@ -1,16 +1,17 @@
 package dev.throng.internal.cluster.handoff;
 
-import dev.throng.internal.protocol.world.SchemaMapping;
-import dev.throng.internal.protocol.world.EventTranslator;
 import dev.throng.internal.cluster.handoff.NeighbourMessages.Neighbour;
 import dev.throng.internal.cluster.map.TileRouter;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.protocol.world.CompiledSchema;
+import dev.throng.internal.protocol.world.EventTranslator;
 import dev.throng.internal.protocol.world.FieldValues;
 import dev.throng.internal.protocol.world.Keyframe;
 import dev.throng.internal.protocol.world.ListDelta;
 import dev.throng.internal.protocol.world.MovementGoal;
+import dev.throng.internal.protocol.world.SchemaMapping;
+import dev.throng.internal.server.shared.transfer.TransferState;
 import dev.throng.internal.server.spi.ClusteredEntity;
 import dev.throng.internal.server.spi.ClusteredScene;
 import dev.throng.internal.server.spi.Disclosure;
@@ -110,7 +111,7 @@ final class GhostReplicator implements RemoteEffectSink {
         sender = next;
     }
 
-    /** Fails the reader if the record is malformed. Part of it may then have been applied, so the server must stop. */
+    /** Fails the reader if the record is malformed. A ghost may then be half updated, so the sender's must go. */
     void onRecord(int kind, int from, long sentTick, BitReader in) {
         switch (kind) {
             case ClusterMessages.GHOST -> onGhost(from, sentTick, in);
@@ -133,6 +134,9 @@ final class GhostReplicator implements RemoteEffectSink {
             skipEntity(sent, in);
             return;
         }
+        if (known != null && !known.isGhost()) {
+            in.fail();
+        }
         if (!tryAccept(id, kind, known, in)) {
             return;
         }
@@ -152,8 +156,35 @@ final class GhostReplicator implements RemoteEffectSink {
         }
         exporter.markFieldsChanged(entity);
         persistent.readHandoff(entity, sent.sentAs(), in);
-        scenery.held.readHandoff(entity, in);
-        context.count(ClusterCounter.ENTITY_RECEIVED);
+        // Removing an entity that is tied to its row would delete the row.
+        boolean isTied = kind.type().isPersistent() && !in.failed();
+        scenery.held.readHandoff(entity.exists() ? entity : null, in);
+        if (!in.failed() || isTied) {
+            context.count(ClusterCounter.ENTITY_RECEIVED);
+        } else {
+            entity.remove(/* isDespawned= */ false);
+        }
+    }
+
+    /** Reads the entities that come with a player. If that fails, the avatar does not stay here without its player. */
+    void onOwnedEntities(TransferState.AvatarState player, BitReader in) {
+        ClusteredEntity known = scene.withId(player.avatarId());
+        if (known != null && !known.isGhost()) {
+            in.fail();
+            return;
+        }
+        for (int i = 0; i < player.ownedIds().size() && !in.failed(); i++) {
+            int start = in.position();
+            if (in.id() != player.ownedIds().get(i)) {
+                in.fail();
+            }
+            in.seek(start);
+            onEntity(in);
+        }
+        ClusteredEntity avatar = scene.withId(player.avatarId());
+        if (in.failed() && avatar != null && !avatar.isGhost()) {
+            avatar.despawn();
+        }
     }
 
     /** No server hands off a type that the receiver lacks, unless its view of the cluster is wrong. */
@@ -240,10 +271,10 @@ final class GhostReplicator implements RemoteEffectSink {
             return;
         }
         SchemaMapping.EffectMapping form = sender.mapping.effect(index);
-        if (form == null) {
-            codec.readFields(sender.mapping.from.effects.get(index).layout(), in);
-        }
-        if (form == null || !scene.tryAddEffect(form.to(), codec.readFields(form.fields(), in), targetId, hopCount)) {
+        FieldValues values = form == null
+                ? codec.readFields(sender.mapping.from.effects.get(index).layout(), in)
+                : codec.readFields(form.fields(), in);
+        if (!in.failed() && (form == null || !scene.tryAddEffect(form.to(), values, targetId, hopCount))) {
             context.count(ClusterCounter.EFFECT_LOST);
         }
     }
@@ -251,7 +282,7 @@ final class GhostReplicator implements RemoteEffectSink {
     private void onEvent(BitReader in) {
         var area = new SphereArea(in.real(), in.real(), in.real(), in.real());
         boolean isReliable = in.flag();
-        Message message = sender.translate(Message.of(ClusterMessages.readBytes(in)), events);
+        Message message = sender.readEvent(isReliable, in, events);
         if (message != null) {
             scene.showEvent(area, isReliable, message);
         }
@@ -260,7 +291,7 @@ final class GhostReplicator implements RemoteEffectSink {
     private void onViewerEvent(long sentTick, BitReader in) {
         ClusteredEntity entity = scene.withId(in.id());
         boolean isReliable = in.flag();
-        Message message = sender.translate(Message.of(ClusterMessages.readBytes(in)), events);
+        Message message = sender.readEvent(isReliable, in, events);
         if (entity != null && message != null && !scene.tryShowToViewers(entity, sentTick, isReliable, message)) {
             context.count(ClusterCounter.EFFECT_LOST);
         }

@@ -176,15 +176,19 @@ final class PlayerHandoffs {
     void onPlayer(BitReader in) {
         long ticket = in.bits(Long.SIZE);
         TransferState transfer = TransferStateCodec.read(in, clientSchemas);
-        if (transfer.avatarState() != null) {
-            pendingStandbys.put(
-                    ticket,
-                    new PendingStandbys(
-                            ClusterMessages.readList(in, () -> Standby.read(world.address(), in)),
-                            context.nowNs() + TIMEOUT_NS));
-            transfer.avatarState()
-                    .ownedIds()
-                    .forEach(_ -> requireNonNull(ownedTiles).ghosts.onEntity(in));
+        TransferState.AvatarState avatar = transfer.avatarState();
+        List<Standby> standbys =
+                avatar == null ? List.of() : ClusterMessages.readList(in, () -> Standby.read(world.address(), in));
+        if (avatar != null && ownedTiles != null) {
+            ownedTiles.ghosts.onOwnedEntities(avatar, in);
+        } else if (avatar != null) {
+            in.fail();
+        }
+        if (in.failed()) {
+            return;
+        }
+        if (avatar != null) {
+            pendingStandbys.put(ticket, new PendingStandbys(standbys, context.nowNs() + TIMEOUT_NS));
         }
         context.count(ClusterCounter.PLAYER_RECEIVED);
         world.arrive(ticket, transfer);

@@ -8,6 +8,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
 import dev.throng.internal.protocol.server.Login;
+import dev.throng.internal.protocol.wire.NetcodeConstants;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.server.shared.transfer.TransferState;
@@ -45,8 +46,13 @@ final class TransferStateCodec {
     }
 
     static Login readLogin(BitReader in) {
-        return new Login(
+        var login = new Login(
                 in.bits(Long.SIZE), readBytes(in), (int) in.bits(Integer.SIZE), false, in.below(Integer.MAX_VALUE, 4));
+        // Otherwise no token could be minted for the player's next crossing.
+        if (login.userData().length > NetcodeConstants.USER_DATA_BYTES || login.timeoutSeconds() == 0) {
+            in.fail();
+        }
+        return login;
     }
 
     static TransferState read(BitReader in, ClientSchemaCodec schemas) {
@@ -67,6 +73,12 @@ final class TransferStateCodec {
         AvatarState avatar = in.flag()
                 ? new AvatarState(in.id(), readList(in, in::id), in.real(), in.real(), in.real(), in.real())
                 : null;
+        if (avatar != null
+                && !(Double.isFinite(avatar.x() + avatar.y() + avatar.z())
+                        && Double.isFinite(avatar.focus())
+                        && avatar.focus() > 0)) {
+            in.fail();
+        }
         return new TransferState(login, note, groups, progress, character, avatar, readList(in, () -> in.golomb(0)));
     }
 }

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.throng.game.Atlas.TellOutcome;
+import dev.throng.internal.cluster.handoff.MalformedMessageException;
 import dev.throng.internal.cluster.lookup.LookupMessage.FindPlayer;
 import dev.throng.internal.cluster.lookup.LookupMessage.PlayerReport;
 import dev.throng.internal.cluster.lookup.LookupMessage.Tell;
@@ -124,6 +125,9 @@ final class TellSender {
         }
 
         void onReceipt(TellReceipt receipt) {
+            if (isSearching || receipt.deliveredCount() < 0 || receipt.deliveredCount() > coveredCount) {
+                throw new MalformedMessageException();
+            }
             int restCount = coveredCount - receipt.deliveredCount();
             finish(receipt.deliveredCount(), TellOutcome.DELIVERED);
             if (restCount > 0 && !receipt.isFull()) {

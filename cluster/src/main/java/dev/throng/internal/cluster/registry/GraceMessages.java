@@ -1,14 +1,19 @@
 package dev.throng.internal.cluster.registry;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectReader;
 import dev.throng.internal.cluster.handoff.ClusterMessages;
+import dev.throng.internal.cluster.map.ClusterMember;
+import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
 import java.io.IOException;
-import dev.throng.internal.protocol.world.BitReader;
-import com.fasterxml.jackson.databind.DeserializationFeature;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.fasterxml.jackson.databind.ObjectReader;
 
 /**
  * The messages by which servers without etcd ask each other for grace. The time is the asker's own, so no two clocks are
@@ -25,6 +30,8 @@ final class GraceMessages {
     record Answer(long askedNs, boolean isGranted, @Nullable ShardState state) {}
 
     private static final ObjectReader STATE = ClusterKeys.JSON
+            .copy()
+            .setDefaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
             .readerFor(ShardState.class)
             .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
 
@@ -60,11 +67,26 @@ final class GraceMessages {
 
     private static @Nullable ShardState readState(BitReader in) {
         try {
-            return STATE.readValue(ClusterMessages.readBytes(in));
-        } catch (IOException _) {
-            in.fail();
-            return null;
+            ShardState state = STATE.readValue(ClusterMessages.readBytes(in));
+            if (state != null && state.members().entrySet().stream().allMatch(each -> isSound(each, state))) {
+                return state;
+            }
+        } catch (IOException | IllegalArgumentException _) {
+            // It is not JSON, or a member has an address that is none.
         }
+        in.fail();
+        return null;
+    }
+
+    /** Throws {@link IllegalArgumentException} for a malformed address. */
+    private static boolean isSound(Map.Entry<Integer, ClusterMember> entry, ShardState state) {
+        ClusterMember member = entry.getValue();
+        int tileCount = state.map().owners().length;
+        return member.number() == entry.getKey()
+                && !member.addresses().isEmpty()
+                && Stream.concat(member.addresses().stream(), Stream.of(member.link()))
+                        .allMatch(address -> address.toAddress().getPort() > 0)
+                && member.tilePlayers().keySet().stream().allMatch(tile -> tile >= 0 && tile < tileCount);
     }
 
     private static BitWriter start(int kind, long askedNs) {

@@ -14,8 +14,6 @@ import dev.throng.game.Entity;
 import dev.throng.game.Scene;
 import dev.throng.internal.cluster.FuzzedMessages;
 import dev.throng.internal.server.spi.ClusteredEntity;
-import dev.throng.internal.server.spi.SphereArea;
-import dev.throng.net.Message;
 import java.io.IOException;
 import java.util.List;
 
@@ -76,9 +74,8 @@ public final class GhostFuzzer {
         hunter.revealToAll();
         sender.tick();
 
-        Message event = Message.of(new byte[] {1, 2, 3});
-        sender.ghosts.sendEvent(new SphereArea(1, 2, 3, 20), true, event);
-        sender.ghosts.sendToViewers((ClusteredEntity) rider, true, event);
+        sender.scene.event(LoneReplicator.CHEER).sendAround(1, 2, 3, 20);
+        sender.scene.event(LoneReplicator.CHEER).sendToViewers(rider);
         sender.tick();
 
         hunter.pursue(horse, 4, 1);

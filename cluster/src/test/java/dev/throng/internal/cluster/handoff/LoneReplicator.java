@@ -30,6 +30,7 @@ import dev.throng.net.Channel;
 import dev.throng.net.Message;
 import dev.throng.world.EffectType;
 import dev.throng.world.EntityType;
+import dev.throng.world.EventType;
 import dev.throng.world.Field;
 import dev.throng.world.Replication;
 import dev.throng.world.Schema;
@@ -57,11 +58,12 @@ final class LoneReplicator implements SceneHost, EntityChangeListener, ServerMes
             .withOwnerFields(BAG)
             .withServerFields(NOTE);
     static final EntityType HORSE = new EntityType("horse", new Replication.Goals(0.5)).withFields(ITEM);
+    static final EventType CHEER = EventType.reliable("cheer", ITEM);
     static final EffectType GIFT = new EffectType("gift", WORN, NOTE);
 
     private static final ViewSettings SETTINGS = new ViewSettings(
             new CompiledSchema(
-                    new Schema(EXTENT, STEP).withEntities(RIDER, HORSE).withEffects(GIFT), 20),
+                    new Schema(EXTENT, STEP).withEntities(RIDER, HORSE).withEffects(GIFT).withEvents(CHEER), 20),
             new Views(50));
     static final TileGrid GRID = new TileGrid(TileShape.HEXAGONS, EXTENT, EXTENT);
     private static final ClusterView VIEW = ClusterView.none(GRID);
@@ -109,7 +111,7 @@ final class LoneReplicator implements SceneHost, EntityChangeListener, ServerMes
         neighbours.startTick(scene.tick(), VIEW);
     }
 
-    /** Returns false if the message is malformed, for which a server would stop. */
+    /** Returns false if the message is malformed, for which a server would end the connection. */
     boolean tryReceive(byte[] message) {
         BitReader in = ClusterMessages.open(message, new BitReader());
         WorldAddress.read(in);

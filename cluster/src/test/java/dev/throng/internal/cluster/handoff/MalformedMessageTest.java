@@ -6,12 +6,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.throng.game.Entity;
+import dev.throng.game.Views;
+import dev.throng.internal.protocol.server.Login;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
+import dev.throng.internal.protocol.world.CompiledSchema;
+import dev.throng.internal.protocol.world.WorldProtocol;
+import dev.throng.internal.server.shared.frame.ViewSettings;
+import dev.throng.internal.server.shared.transfer.HandoffTicket;
+import dev.throng.internal.server.shared.transfer.RoutedLogin;
 import dev.throng.internal.server.shared.transfer.TopicMessage;
+import dev.throng.internal.server.shared.transfer.TransferState;
 import dev.throng.internal.server.shared.transfer.WorldAddress;
+import dev.throng.internal.server.spi.ClusteredEntity;
+import dev.throng.internal.server.spi.SphereArea;
+import dev.throng.net.Channel;
+import dev.throng.net.Delivery;
 import dev.throng.net.Message;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -121,6 +135,64 @@ class MalformedMessageTest {
         out.bits(ClusterMessages.SCENERY_PIECE, ClusterMessages.KIND_BITS);
         out.bits(SceneryKeys.of(tile, 7), SceneryKeys.BITS).flag(false);
         return ClusterMessages.finish(out);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"256, 0", "257, 10"})
+    void aLoginForWhichNoTokenCanBeMintedIsRefused(int userDataBytes, int timeoutSeconds) {
+        var out = new BitWriter();
+        TransferStateCodec.write(new Login(7, new byte[userDataBytes], 1, false, timeoutSeconds), out);
+        BitReader in = new BitReader().reset(out.message());
+
+        TransferStateCodec.readLogin(in);
+
+        assertThat(in.failed()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 30, false", "NaN, 30, true", "1, 0, true", "1, Infinity, true"})
+    void aPlayerWhoLooksFromNowhereIsRefused(double x, double focus, boolean isRefused) {
+        CompiledSchema schema = receiver.scene.schema();
+        var transfer = new TransferState(
+                new Login(7, new byte[0], 1, false, 10),
+                new byte[0],
+                Map.of(),
+                new TransferState.MirrorProgress(0, 0, 1, 0, 0, 0, new ViewSettings(schema, new Views(50)).clientSchema),
+                TransferState.Save.NONE,
+                new TransferState.AvatarState(0, List.of(), x, 0, 0, focus),
+                List.of());
+        var out = new BitWriter();
+        TransferStateCodec.write(transfer, /* isToSameRelease= */ true, out);
+        BitReader in = new BitReader().reset(out.message());
+
+        TransferStateCodec.read(in, new ClientSchemaCodec(schema));
+
+        assertThat(in.failed()).isEqualTo(isRefused);
+    }
+
+    @Test
+    void aLoginThatHasSentOnAnUnknownChannelIsRefused() {
+        WorldAddress zone = WorldAddress.ofZone("1", "plains");
+        var held = new RoutedLogin.HeldMessage(9, Message.of(new byte[1]));
+        var login = new RoutedLogin(new Login(7, new byte[0], 1, false, 10), 0, true, zone, true, List.of(held));
+        byte[] message = LoginMessages.write(new LoginMessages.Forward(new HandoffTicket(zone, 5), login));
+
+        new ChannelCheck(List.of(new Channel(9, Delivery.RELIABLE_ORDERED, 1))).checkIfLogin(message);
+        assertThatThrownBy(() -> new ChannelCheck(Channel.DEFAULTS).checkIfLogin(message))
+                .isInstanceOf(MalformedMessageException.class);
+    }
+
+    @Test
+    void anEventThatClientsCouldNotReadIsRefused() {
+        Message cutShort = Message.of(new byte[] {WorldProtocol.EVENT, 1});
+        Entity horse = sender.scene.spawn(HORSE, 0, 0);
+        sender.tick();
+        sender.ghosts.sendEvent(new SphereArea(0, 0, 0, 20), true, cutShort);
+        sender.tick();
+        sender.ghosts.sendToViewers((ClusteredEntity) horse, true, cutShort);
+        sender.tick();
+
+        assertThat(sender.sent).map(receiver::tryReceive).containsExactly(true, false, false);
     }
 
     /** Replaces the first copy of a number, at whichever bit it starts. */

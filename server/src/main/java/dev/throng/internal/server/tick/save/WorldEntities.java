@@ -174,7 +174,10 @@ final class WorldEntities implements PersistentEntities {
     public void readHandoff(ClusteredEntity entity, SentAs sentAs, BitReader in) {
         if (entity.kind().type().isPersistent() && in.flag()) {
             requireNonNull(saves).ghosts.remove(entity.id());
-            saves.onHandedOver(HeldEntity.read(in).apply(entity), sentAs);
+            HeldEntity held = HeldEntity.read(in).apply(entity);
+            if (!in.failed()) {
+                saves.onHandedOver(held, sentAs);
+            }
         }
     }
 
