@@ -89,6 +89,22 @@ class TokenTest {
         assertThat(HexFormat.of().formatHex(ServerKey.read(file).toBytes())).isEqualTo(HEX);
     }
 
+    @Test
+    void aFileOfARotationHasALineForEachKey() throws IOException {
+        String other = "5a".repeat(32);
+        Path file = Files.writeString(folder.resolve("key"), HEX + " \r\n\r\n" + other + "\r\n");
+
+        assertThat(ServerKey.readAll(file)).containsExactly(ServerKey.fromHex(HEX), ServerKey.fromHex(other));
+        assertThat(ServerKey.read(file)).isEqualTo(ServerKey.fromHex(HEX)).isNotEqualTo(ServerKey.fromHex(other));
+        Files.writeString(file, (HEX + "\n").repeat(5));
+        assertThatThrownBy(() -> ServerKey.readAll(file)).hasMessageContaining("at most 4 keys");
+    }
+
+    @Test
+    void aFingerprintIsWhatSha256sumGivesForTheDigits() {
+        assertThat(ServerKey.fromHex("5A".repeat(32)).fingerprint()).isEqualTo("0e53aae2eabd5755");
+    }
+
     @ParameterizedTest
     @CsvSource({"%.63s, has 63", "%s0, has 65", "0x%s, other characters", "%.0s, has 0"})
     void aWrongKeyIsExplainedAndNeverQuoted(String form, String expected) throws IOException {

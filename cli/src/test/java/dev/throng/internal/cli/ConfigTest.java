@@ -158,6 +158,9 @@ class ConfigTest {
         --shard a/b                    | 1 to 48 letters
         --zone moon                    | choose --zone from [main]
         --lease 1s                     | from 2s
+        --etcd-ca-file game.key        | needs https:// in --etcd
+        --etcd-cert-file game.key      | and --etcd-key-file go together
+        --etcd-user throng             | and --etcd-password-file go together
         --tile-size 1                  | at most 16384 tiles
         --key-file cluster.key         | must differ from the players' key
         """)

@@ -61,7 +61,6 @@ final class TestCluster implements AutoCloseable {
         // Three optimizing compilers would take more of two cores than the servers do.
         environment = Map.of("THRONG_DATABASE", url, "THRONG_JAVA_OPTS", "-Xms256m -XX:TieredStopAtLevel=1");
         flags = "serve --game arena --io-threads 1 --max-clients 999 --clock-skew 0s --admin-port 0 --etcd " + etcd
-                + " --key-file " + folder.resolve("key") + " --cluster-key-file " + folder.resolve("cluster-key")
                 + " --admin-token-file " + folder.resolve("token") + moreFlags;
     }
 
@@ -77,13 +76,18 @@ final class TestCluster implements AutoCloseable {
     }
 
     Product launch(int index, String moreFlags) throws IOException {
+        return launch(index, keyFile(), processGroup.folder.resolve("cluster-key"), moreFlags);
+    }
+
+    Product launch(int index, Path keyFile, Path clusterKeyFile, String moreFlags) throws IOException {
+        String keys = " --key-file " + keyFile + " --cluster-key-file " + clusterKeyFile;
         List<String> command = new ArrayList<>(network == null ? List.of() : network.enter(index));
         String host = hostOf(index).getHostAddress();
         String place = network == null
                 ? " --port 0"
                 : " --bind " + host + " --admin-bind " + host + " --cluster-address " + host + ":" + LINK_PORT;
         command.add(Product.ROOT.resolve("throng").toString());
-        command.addAll(List.of((flags + place + moreFlags).split(" ", -1)));
+        command.addAll(List.of((flags + keys + place + moreFlags).split(" ", -1)));
         processes.add(new Product(environment, command));
         return processes.getLast();
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.throng.token.ServerKey;
 import dev.throng.token.TokenMinter;
 import java.io.IOException;
 import java.net.Inet6Address;
@@ -16,7 +15,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
-import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * Guest accounts over HTTP: {@code POST /token} with a secret that the client made up and keeps, and get a connect
@@ -29,11 +28,16 @@ public final class LoginService implements AutoCloseable {
     private static final int SECRET_BYTES_MIN = 16;
     private static final int SECRET_BYTES_MAX = 256;
 
-    private final TokenMinter minter;
+    private final Supplier<TokenMinter> minters;
     private final HttpServer server;
 
     public LoginService(TokenMinter minter, int port) throws IOException {
-        this.minter = minter;
+        this(() -> minter, port);
+    }
+
+    /** Asks for a minter at each login, so that the key can change. */
+    public LoginService(Supplier<TokenMinter> minters, int port) throws IOException {
+        this.minters = minters;
         server = HttpServer.create(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0, "/token", this::handle);
         server.setExecutor(Thread::startVirtualThread);
@@ -46,8 +50,8 @@ public final class LoginService implements AutoCloseable {
                 throw new IllegalArgumentException("the arguments are KEY_FILE GAME_HOST GAME_PORT HTTP_PORT");
             }
             var game = new InetSocketAddress(arguments[1], Integer.parseInt(arguments[2]));
-            var minter = new TokenMinter(ServerKey.read(Path.of(arguments[0])), 0, List.of(game));
-            System.out.println("ready " + new LoginService(minter, Integer.parseInt(arguments[3])).uri());
+            var minters = new KeyFileMinters(Path.of(arguments[0]), game);
+            System.out.println("ready " + new LoginService(minters, Integer.parseInt(arguments[3])).uri());
         } catch (IOException | IllegalArgumentException wrong) {
             System.err.println(
                     "cannot start: " + (wrong instanceof NoSuchFileException ? "no file " : "") + wrong.getMessage());
@@ -74,7 +78,7 @@ public final class LoginService implements AutoCloseable {
             } else if (secret.length < SECRET_BYTES_MIN || secret.length > SECRET_BYTES_MAX) {
                 respond(exchange, 400, "text/plain", "the body is a secret of 16 to 256 bytes\n".getBytes(UTF_8));
             } else {
-                byte[] token = minter.mint(clientIdOf(secret), "guest".getBytes(UTF_8));
+                byte[] token = minters.get().mint(clientIdOf(secret), "guest".getBytes(UTF_8));
                 respond(exchange, 200, "application/octet-stream", token);
             }
         }

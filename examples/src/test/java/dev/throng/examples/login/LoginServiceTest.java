@@ -10,8 +10,11 @@ import dev.throng.token.ServerKey;
 import dev.throng.token.TokenMinter;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class LoginServiceTest {
     private final ServerKey key = ServerKey.generate();
@@ -22,6 +25,21 @@ class LoginServiceTest {
                 .sealed()
                 .open(key.toBytes(), CipherKind.JDK.create())
                 .clientId();
+    }
+
+    @Test
+    void itFollowsItsKeyFileAndKeepsItsKeyWhileTheFileIsWrong(@TempDir Path folder) throws Exception {
+        Path file = folder.resolve("key");
+        ServerKey.generate().writeNew(file);
+        var minters = new KeyFileMinters(file, new InetSocketAddress(InetAddress.getLoopbackAddress(), 7777));
+        try (var service = new LoginService(minters, 0)) {
+            Files.delete(file);
+            key.writeNew(file);
+            long clientId = clientIdOf(service, "a".repeat(16));
+
+            Files.writeString(file, "half a k");
+            assertThat(clientIdOf(service, "a".repeat(16))).isEqualTo(clientId);
+        }
     }
 
     @Test

@@ -88,6 +88,30 @@ class HandshakeTest {
     }
 
     @Test
+    void aRetiredKeyAdmitsNothingEvenAfterItsChallengeAndEndsNoConnection() {
+        SimClient player = simulation.connect();
+        var challenged = new RawPeer(simulation);
+        byte[] challenge = challenged.challenge();
+
+        simulation.server.keys = List.of(new byte[32]);
+        challenged.hello(challenge);
+
+        assertThat(simulation.server.count(ProtocolFault.TOKEN_UNREADABLE)).isEqualTo(1);
+        assertThat(refusalOf(client -> client.token.key = player.token.key).text()).contains("key and protocol id");
+        assertThat(simulation.server.players).singleElement().returns(null, each -> each.ending);
+    }
+
+    @Test
+    void aUsedTokenStaysUsedWhenItsKeyIsRetiredAndBroughtBack() {
+        SimClient first = simulation.connect();
+        simulation.server.keys = List.of(new byte[32]);
+        simulation.connect(client -> client.token.key = new byte[32]);
+        simulation.server.keys = List.of(new byte[32], first.token.key);
+
+        assertThat(refusalOf(client -> client.token = first.token).text()).contains("has been used");
+    }
+
+    @Test
     void aTokenAdmitsOneConnectionEvenFromItsOwnAddressAndAfterARestart() {
         SimClient first = simulation.connect();
         Consumer<SimClient> copy = client -> {

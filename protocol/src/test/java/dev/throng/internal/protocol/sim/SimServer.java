@@ -35,7 +35,7 @@ public final class SimServer {
                 new GameConnectionTerms(1, 0, 2, new ChannelTable(Channel.DEFAULTS), 16 << 20);
     }
 
-    public final List<byte[]> keys;
+    public List<byte[]> keys;
     public final List<SimPlayer> players = new ArrayList<>();
     public Consumer<SimPlayer> onLogin = SimPlayer::admit;
     public long clockOffsetSeconds;
