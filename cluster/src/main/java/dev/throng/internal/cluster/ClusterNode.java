@@ -17,6 +17,7 @@ import dev.throng.internal.cluster.lookup.ClusterLookups;
 import dev.throng.internal.cluster.map.ClusterMember;
 import dev.throng.internal.cluster.map.ClusterView;
 import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.cluster.map.ServerChoice;
 import dev.throng.internal.cluster.map.TileGrid;
 import dev.throng.internal.cluster.map.TileOwners;
 import dev.throng.internal.cluster.mesh.ServerMesh;
@@ -42,7 +43,6 @@ import dev.throng.internal.server.spi.TokenSettings;
 import dev.throng.internal.server.spi.WorldClusterHooks;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -331,24 +331,27 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
         lease.end(number, "its lease has run out");
     }
 
-    /** Every server of a shard has the first zone. For another zone all agree on the oldest server that has it. */
+    /** Every server of a shard has the first zone. For another zone all agree on one server. */
     @Override
     public int serverOf(WorldAddress zone) {
         if (zone.equals(shared)) {
             return number();
         }
-        Stream<ClusterMember> hosts = view().openMembersOf(zone.shard()).stream()
-                .filter(member -> member.zones().contains(zone.zone()));
-        return (zone.zone().equals(shared.zone())
-                        ? hosts.min(Comparator.comparingInt(ClusterMember::players))
-                        : hosts.findFirst())
-                .map(ClusterMember::number)
-                .orElse(NOWHERE);
+        return zone.zone().equals(shared.zone())
+                ? ServerChoice.entranceOf(zone, view())
+                : ServerChoice.hostOf(zone, view());
+    }
+
+    @Override
+    public int newerServerOf(WorldAddress zone) {
+        ClusterView latest = view();
+        int server = zone.equals(shared) ? ServerChoice.entranceOf(zone, latest) : serverOf(zone);
+        return latest.isBehind(latest.self(), server) ? server : NOWHERE;
     }
 
     @Override
     public int leastLoaded() {
-        return view().leastLoadedOf(shard());
+        return ServerChoice.leastLoadedTaker(shard(), view());
     }
 
     @Override

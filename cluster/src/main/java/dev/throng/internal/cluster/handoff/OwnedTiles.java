@@ -36,6 +36,7 @@ final class OwnedTiles {
 
     final NeighbourMessages neighbours;
     final GhostReplicator ghosts;
+    final HandoffTargets targets;
     final SubscriptionSender ownSubscriptions;
     final SubscriptionReceiver otherSubscriptions;
     final TileScenery scenery;
@@ -74,6 +75,7 @@ final class OwnedTiles {
         neighbours = new NeighbourMessages(context, world.address());
         scenery = new TileScenery(scene, codec, grid, neighbours);
         ghosts = new GhostReplicator(context, scene, codec, neighbours, this::router, persistent, scenery);
+        targets = new HandoffTargets(context, world.address().shard());
         ownSubscriptions = new SubscriptionSender(context, world, neighbours);
         otherSubscriptions = new SubscriptionReceiver(grid, subscribers, this::router, neighbours, ghosts.exporter);
         scene.setRemoteSink(ghosts);
@@ -88,7 +90,7 @@ final class OwnedTiles {
         ClusterView view = context.view();
         long nowNs = context.nowNs();
         int holder = view.holdsLeaseAt(nowNs) ? view.self() : TileOwners.NOBODY;
-        if (holder != self) {
+        if (targets.follow(view) || holder != self) {
             unchecked.addAllBelow(scene.slotCount());
         }
         if (holder != self || holder == TileOwners.NOBODY) {
@@ -134,7 +136,7 @@ final class OwnedTiles {
             ClusteredEntity entity = scene.atSlot(slot);
             int server = entity == null || entity.isGhost() || entity.owner() != null || !AttachedGroups.isRoot(entity)
                     ? TileOwners.NOBODY
-                    : router.destinationOf(entity.x(), entity.y());
+                    : targets.at(entity.x(), entity.y(), router);
             if (server == TileOwners.NOBODY || tryHandOff(requireNonNull(entity), server)) {
                 unchecked.remove(slot);
             }

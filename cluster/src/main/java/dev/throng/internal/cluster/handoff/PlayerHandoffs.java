@@ -11,7 +11,7 @@ import dev.throng.internal.cluster.handoff.NeighbourMessages.Neighbour;
 import dev.throng.internal.cluster.map.ClusterMember;
 import dev.throng.internal.cluster.map.ClusterView;
 import dev.throng.internal.cluster.map.Release;
-import dev.throng.internal.cluster.map.TileRouter;
+import dev.throng.internal.cluster.map.TileOwners;
 import dev.throng.internal.cluster.mesh.ServerMesh;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
@@ -115,10 +115,10 @@ final class PlayerHandoffs {
             } else if (handoff.teleport != null) {
                 startTeleport(handoff, handoff.teleport);
             } else if (ownedTiles != null && ownedTiles.isCurrent() && world.isFree(handoff.player)) {
-                updateStandbys(handoff, ownedTiles.router());
+                updateStandbys(handoff, ownedTiles);
             } else if (ownedTiles != null && ownedTiles.isCurrent() && !handoff.player.isReady()) {
                 // A client that is not ready cannot be invited, but its inputs can still move it off our tiles.
-                followTile(handoff, ownedTiles.router());
+                followTile(handoff, targetOf(handoff.player, ownedTiles));
             } else if (ownedTiles == null) {
                 followZone(handoff, home);
             }
@@ -194,10 +194,19 @@ final class PlayerHandoffs {
         world.arrive(ticket, transfer);
     }
 
-    private void updateStandbys(HandoffState handoff, TileRouter router) {
+    private int targetOf(ScenePlayer player, OwnedTiles shared) {
+        return shared.targets.at(scene.viewX(player), scene.viewY(player), shared.router());
+    }
+
+    private void updateStandbys(HandoffState handoff, OwnedTiles shared) {
         servers.clear();
         handoff.standbys.forEach(standby -> servers.addInt(standby.server()));
-        router.chooseStandbys(scene.viewX(handoff.player), scene.viewY(handoff.player), servers);
+        shared.router().chooseStandbys(scene.viewX(handoff.player), scene.viewY(handoff.player), servers);
+        int target = targetOf(handoff.player, shared);
+        if (target != TileOwners.NOBODY && !servers.containsInt(target)) {
+            servers.clear();
+            servers.addInt(target);
+        }
         for (int i = handoff.standbys.size() - 1; i >= 0; i--) {
             int server = handoff.standbys.get(i).server();
             if (!servers.containsInt(server) || isOlder(server)) {
@@ -207,12 +216,11 @@ final class PlayerHandoffs {
         for (int i = 0; i < servers.size(); i++) {
             invite(handoff, servers.getInt(i), world.address());
         }
-        followTile(handoff, router);
+        followTile(handoff, target);
     }
 
-    /** Asks a player in another server's tile to switch to it, and removes a player who has strayed for too long. */
-    private void followTile(HandoffState handoff, TileRouter router) {
-        int destination = router.destinationOf(scene.viewX(handoff.player), scene.viewY(handoff.player));
+    /** Asks a player who belongs on another server to switch to it, and removes a player who has strayed for too long. */
+    private void followTile(HandoffState handoff, int destination) {
         handoff.strayTicks = canTakePlayers(destination) ? handoff.strayTicks + 1 : 0;
         if (handoff.strayTicks > STRAY_SECONDS_MAX * tickRate) {
             strand(handoff);

@@ -5,6 +5,7 @@ import dev.throng.internal.cluster.lookup.LookupMessage.InstanceReport;
 import dev.throng.internal.cluster.lookup.LookupMessage.ReserveInstance;
 import dev.throng.internal.cluster.map.ClusterMember;
 import dev.throng.internal.cluster.map.ClusterView;
+import dev.throng.internal.cluster.map.ServerChoice;
 import dev.throng.internal.server.shared.transfer.InstanceRequest;
 import dev.throng.internal.server.spi.Cluster;
 import java.util.HashMap;
@@ -113,7 +114,7 @@ final class InstanceArbiter {
     }
 
     private void make(Search search) {
-        search.maker = context.view().leastLoadedOf(search.request.address().shard());
+        search.maker = ServerChoice.makerOfKeyedInstance(search.request.address().shard(), context.view());
         if (search.maker == Cluster.NOWHERE || !search.request.mayCreate()) {
             finish(search, Cluster.NOWHERE, "");
         } else {

@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.throng.internal.cluster.lookup.LookupMessage.FindInstance;
 import dev.throng.internal.cluster.lookup.LookupMessage.InstanceReport;
 import dev.throng.internal.cluster.lookup.LookupMessage.ReserveInstance;
+import dev.throng.internal.cluster.map.ServerChoice;
 import dev.throng.internal.server.shared.transfer.InstanceRequest;
 import dev.throng.internal.server.shared.transfer.WorldAddress;
 import dev.throng.internal.server.spi.Cluster;
@@ -87,7 +88,7 @@ final class InstanceRequester {
         if (request.hasKey()) {
             open.server = InstanceArbiter.serverOf(request.address().shard(), context.view());
         } else if (!context.view().isOpen(open.server)) {
-            open.server = context.view().leastLoadedOf(request.address().shard());
+            open.server = ServerChoice.leastLoadedTaker(request.address().shard(), context.view());
         }
         if (open.server == Cluster.NOWHERE) {
             failForWantOfServer(open);

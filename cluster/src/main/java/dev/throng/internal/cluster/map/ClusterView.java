@@ -1,13 +1,12 @@
 package dev.throng.internal.cluster.map;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-
 import dev.throng.internal.server.spi.Cluster;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 
 /**
  * A cluster as etcd had it at one moment, and one server's place in it.
@@ -78,14 +77,6 @@ public record ClusterView(
     /** The shard's members that still take players, oldest first. */
     public List<ClusterMember> openMembersOf(String shard) {
         return membersOf(shard).stream().filter(member -> !member.draining()).toList();
-    }
-
-    /** The number of the shard's open member with the fewest players, or {@link Cluster#NOWHERE}. */
-    public int leastLoadedOf(String shard) {
-        return openMembersOf(shard).stream()
-                .min(Comparator.comparingInt(ClusterMember::players))
-                .map(ClusterMember::number)
-                .orElse(Cluster.NOWHERE);
     }
 
     public int[] tilePlayersOf(String shard) {

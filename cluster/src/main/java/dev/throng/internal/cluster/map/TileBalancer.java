@@ -3,6 +3,7 @@ package dev.throng.internal.cluster.map;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -18,6 +19,8 @@ import java.util.stream.IntStream;
  * <p>Three rules keep tiles from flapping. Balancing starts only when the load has been clearly uneven for a few
  * rounds, and goes on until it is nearly even. A move must make its two servers more even. A moved tile stays for a
  * while.
+ *
+ * <p>A tile goes to a release that cannot take from its owner only if the owner drains, and no other release is open.
  */
 public final class TileBalancer {
     // As multiples of the mean load.
@@ -25,6 +28,9 @@ public final class TileBalancer {
     private static final double START_BELOW = 0.6;
     private static final double STOP_ABOVE = 1.1;
     private static final double STOP_BELOW = 0.8;
+
+    /** The newest release is preferred for a tile whose server is leaving, until all its servers have this load. */
+    private static final double CROWDED = 2;
 
     /** The load of empty ground, for each server. It shares an empty world out, and lets no small crowd move a tile. */
     private static final double GROUND_PLAYERS = 16;
@@ -50,13 +56,16 @@ public final class TileBalancer {
     public TileOwners next(ClusterView view, String shard) {
         List<ClusterMember> open = view.openMembersOf(shard);
         List<ClusterMember> takers = open.isEmpty() ? view.membersOf(shard) : open;
-        int[] counts = view.tilePlayersOf(shard);
+        int[] counts = new int[grid.count()];
+        view.membersOf(shard)
+                .forEach(member -> member.tilePlayers()
+                        .forEach((tile, count) -> counts[tile] += followsTile(member, tile, view) ? count : 0));
         Arrays.setAll(players, tile -> round == 0 ? counts[tile] : (players[tile] + counts[tile]) / 2);
         round++;
         if (takers.isEmpty()) {
             return view.map();
         }
-        var plan = new Plan(view.map(), takers);
+        var plan = new Plan(view, takers);
         plan.adoptOrphans();
         unevenRounds = plan.isWithin(START_BELOW, START_ABOVE) ? 0 : unevenRounds + 1;
         isUneven = isUneven ? !plan.isWithin(STOP_BELOW, STOP_ABOVE) : unevenRounds >= PATIENCE_ROUNDS;
@@ -71,19 +80,39 @@ public final class TileBalancer {
                 : new TileOwners(view.map().revision() + 1, plan.owners);
     }
 
+    /** Players who cannot go to their tile's owner are their own server's load. */
+    private static boolean followsTile(ClusterMember member, int tile, ClusterView view) {
+        int owner = view.map().owners()[tile];
+        return owner == member.number() || !view.isBehind(owner, member.number());
+    }
+
     /** One round's map, as it changes. */
     private final class Plan {
         final int[] owners;
         private final Map<Integer, Double> loads = new LinkedHashMap<>();
+        private final ClusterView view;
+
+        /** The takers of the newest release or, if several releases extend each other, of the one that came last. */
+        private final List<Integer> newest;
+
         private final double ground;
         private final double mean;
 
-        Plan(TileOwners map, List<ClusterMember> takers) {
-            owners = map.owners().clone();
+        Plan(ClusterView view, List<ClusterMember> takers) {
+            this.view = view;
+            owners = view.map().owners().clone();
+            String release = view.newestOf(takers).getLast().release();
+            newest = takers.stream()
+                    .filter(member -> member.release().equals(release))
+                    .map(ClusterMember::number)
+                    .toList();
             ground = GROUND_PLAYERS * takers.size() / owners.length;
             double total = 0;
             for (ClusterMember member : takers) {
-                int inTiles = member.tilePlayers().values().stream().reduce(0, Integer::sum);
+                int inTiles = member.tilePlayers().entrySet().stream()
+                        .filter(each -> followsTile(member, each.getKey(), view))
+                        .mapToInt(Map.Entry::getValue)
+                        .sum();
                 double elsewhere = Math.max(0, member.players() - inTiles);
                 loads.put(member.number(), elsewhere);
                 total += elsewhere;
@@ -100,13 +129,14 @@ public final class TileBalancer {
         void adoptOrphans() {
             for (int tile = 0; tile < owners.length; tile++) {
                 if (!loads.containsKey(owners[tile])) {
+                    Collection<Integer> heirs = heirsOf(owners[tile]);
                     double room = mean - weightOf(tile) / 2;
                     int taker = IntStream.of(grid.neighboursOf(tile))
                             .map(neighbour -> owners[neighbour])
-                            .filter(server -> loads.containsKey(server) && loadOf(server) <= room)
+                            .filter(server -> heirs.contains(server) && loadOf(server) <= room)
                             .boxed()
                             .min(Comparator.comparingDouble(this::loadOf))
-                            .orElseGet(this::lightest);
+                            .orElseGet(() -> lightestOf(heirs));
                     move(tile, taker);
                 }
             }
@@ -123,7 +153,7 @@ public final class TileBalancer {
             while (count < movesMax && !givers.isEmpty() && !isWithin(STOP_BELOW, STOP_ABOVE)) {
                 int heaviest = Collections.max(givers, Comparator.comparingDouble(this::loadOf));
                 boolean isWorthIt = loadOf(heaviest) > STOP_ABOVE * mean
-                        || (loadOf(heaviest) > mean && loadOf(lightest()) < STOP_BELOW * mean);
+                        || (loadOf(heaviest) > mean && loadOf(lightestOf(loads.keySet())) < STOP_BELOW * mean);
                 if (isWorthIt && tryShedOne(heaviest)) {
                     count++;
                 } else {
@@ -140,6 +170,7 @@ public final class TileBalancer {
                     int taker = owners[neighbour];
                     if (round >= restsUntil[tile]
                             && sidesWith(tile, taker) > sidesWith(tile, owners[tile])
+                            && !view.isBehind(taker, owners[tile])
                             && loadOf(taker) + weightOf(tile) <= STOP_ABOVE * mean
                             && loadOf(owners[tile]) - weightOf(tile) >= STOP_BELOW * mean) {
                         move(tile, taker);
@@ -151,7 +182,8 @@ public final class TileBalancer {
 
         /** Makes the move that most lowers the sum of squared loads, favouring moves that keep tiles together. */
         private boolean tryShedOne(int giver) {
-            int lightest = lightest();
+            Set<Integer> takers = takersFrom(giver);
+            int lightest = lightestOf(takers);
             int bestTile = -1;
             int bestTaker = lightest;
             double bestScore = 0;
@@ -159,7 +191,7 @@ public final class TileBalancer {
                 int[] neighbours = grid.neighboursOf(tile);
                 for (int i = 0; owners[tile] == giver && round >= restsUntil[tile] && i <= neighbours.length; i++) {
                     int taker = i < neighbours.length ? owners[neighbours[i]] : lightest;
-                    double gain = loadOf(taker) >= mean
+                    double gain = loadOf(taker) >= mean || !takers.contains(taker)
                             ? 0
                             : weightOf(tile) * (loadOf(giver) - loadOf(taker) - 1.25 * weightOf(tile));
                     double score =
@@ -192,8 +224,26 @@ public final class TileBalancer {
             return count;
         }
 
-        private int lightest() {
-            return Collections.min(loads.keySet(), Comparator.comparingDouble(this::loadOf));
+        /** The servers among which to find a tile's next owner. A dead server may have stored entities of any release. */
+        private Collection<Integer> heirsOf(int owner) {
+            if (newest.size() == loads.size() || owner == TileOwners.NOBODY) {
+                return loads.keySet();
+            }
+            if (loadOf(lightestOf(newest)) < CROWDED * mean) {
+                return newest;
+            }
+            Set<Integer> able = takersFrom(owner);
+            return able.isEmpty() ? loads.keySet() : able;
+        }
+
+        private Set<Integer> takersFrom(int giver) {
+            Set<Integer> takers = new LinkedHashSet<>(loads.keySet());
+            takers.removeIf(server -> view.isBehind(server, giver));
+            return takers;
+        }
+
+        private int lightestOf(Collection<Integer> servers) {
+            return Collections.min(servers, Comparator.comparingDouble(this::loadOf));
         }
 
         private double loadOf(int server) {

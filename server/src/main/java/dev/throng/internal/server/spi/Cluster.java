@@ -70,7 +70,10 @@ public interface Cluster {
     /** The server on which a player from here should enter a zone, or {@link #NOWHERE}. */
     int serverOf(WorldAddress zone);
 
-    /** The number of this shard's open server with the fewest players, or {@link #NOWHERE}. */
+    /** A server of the newest release that has a zone, or {@link #NOWHERE} if that is no newer than this server's. */
+    int newerServerOf(WorldAddress zone);
+
+    /** Of this shard's open servers that can take this one's players, the one with the fewest, or {@link #NOWHERE}. */
     int leastLoaded();
 
     List<Atlas.Shard> shards();

@@ -122,6 +122,9 @@ public final class JoinQueue {
             finishForwarding(join, requireNonNull(forwarding));
             return;
         }
+        if (!channel.delivery().isReliable() && !join.tryCountUnreliable()) {
+            return;
+        }
         heldBytes += join.hold(channel.id(), message);
         if (kind == ClientMessageKind.STANDBY_LOST
                 || (forwarding != null && join.heldBytes() > JoinForwarding.HELD_BYTES_MAX)) {
@@ -222,7 +225,7 @@ public final class JoinQueue {
 
     private void follow(PendingJoin join, Route route) {
         switch (route) {
-            case Route.Join _ -> admitOrRefuse(join, players.saves.load(join.player));
+            case Route.Join _ -> load(join);
             case Route.Resume(WorldAddress place) when place.equals(world.address) -> resume(join);
             case Route.Resume _ ->
                 redirect(join, world.registry.lingering.tryEnter(join.clientId(), world.registry), true);
@@ -230,6 +233,15 @@ public final class JoinQueue {
                 redirect(join, world.registry.tryEnter(zone), isAccepted);
             case Route.Forward forward -> startForwarding(join, forward);
             case Route.Refuse(Ending refusal) -> refuse(join, refusal);
+        }
+    }
+
+    private void load(PendingJoin join) {
+        JoinAnswer answer = players.saves.load(join.player);
+        if (world.cluster != null && JoinAnswer.NEWER.equals(answer)) {
+            follow(join, router.routeOfNewer(join, world.cluster));
+        } else {
+            admitOrRefuse(join, answer);
         }
     }
 

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 record JoinRouter(WorldContext world, WorldSaves saves, List<String> zones) implements WorldPlayers.Listener {
     private static final Ending OUT_OF_REACH =
             new Ending(EndReason.OVERLOADED, "your world is on another server; try again in a moment");
+    private static final Ending NO_READER = new Ending(
+            EndReason.OVERLOADED, "your character needs a server with a newer version of the game; try again later");
 
     /** What becomes of a login that has been accepted. */
     sealed interface Route {
@@ -88,6 +90,14 @@ record JoinRouter(WorldContext world, WorldSaves saves, List<String> zones) impl
         return server == Cluster.NOWHERE
                 ? new Route.Refuse(new Ending(EndReason.REFUSED, "no server has " + zone))
                 : forward(join, server, zone, choice != null);
+    }
+
+    /** For a login in a cluster, whose character is too new for this server. */
+    Route routeOfNewer(PendingJoin join, Cluster cluster) {
+        int server = cluster.newerServerOf(world.address);
+        return server == Cluster.NOWHERE
+                ? new Route.Refuse(NO_READER)
+                : forward(join, server, world.address, join.choice() != null);
     }
 
     /** A player who crosses a frontier stays in their shard. */

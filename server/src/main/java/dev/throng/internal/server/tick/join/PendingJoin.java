@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * the game can read is set before the game is asked.
  */
 final class PendingJoin implements JoinRequest {
+    /** A client sends its inputs to a standby connection for as long as a switch waits, which has no limit. */
+    private static final int STANDBY_UNRELIABLE_MAX = 256;
+
     private record Answer(JoinAnswer verdict, @Nullable WorldAddress choice) {}
 
     private record Location(String shard, int lingersOn, LingeringClients.@Nullable Place place) {}
@@ -46,6 +49,7 @@ final class PendingJoin implements JoinRequest {
     private final List<HeldMessage> held = new ArrayList<>();
     private volatile @Nullable Location location;
     private int heldBytes;
+    private int unreliableCount;
 
     PendingJoin(HostedPlayer player, WorldAddress world, List<String> zones, long deadlineNs) {
         this.player = player;
@@ -150,6 +154,15 @@ final class PendingJoin implements JoinRequest {
         }
         Answer given = answer.get();
         return given == null ? null : given.verdict();
+    }
+
+    /** Returns false if a further unreliable message is to be dropped. */
+    boolean tryCountUnreliable() {
+        if (player.ticket != null && unreliableCount == STANDBY_UNRELIABLE_MAX) {
+            return false;
+        }
+        unreliableCount++;
+        return true;
     }
 
     /** Keeps a copy of the message, and returns the bytes that it counts as. */

@@ -30,8 +30,6 @@ record CharacterLoader(SaveQueue saveQueue, CharacterSaves characters) {
             new Ending(EndReason.OVERLOADED, "the server cannot load characters now; try again later");
     private static final Ending IN_USE =
             new Ending(EndReason.OVERLOADED, "another server has yet to save your character; try again in a moment");
-    private static final Ending NEWER =
-            new Ending(EndReason.REFUSED, "your character was saved by a newer version of the game than this server's");
 
     /** Called at each tick for a player whom the game has accepted. Returns null while the player must wait. */
     @Nullable
@@ -49,7 +47,7 @@ record CharacterLoader(SaveQueue saveQueue, CharacterSaves characters) {
             return null;
         }
         return switch (state.claimed) {
-            case DatabaseJob.Claimed.Newer _ -> new JoinAnswer(NEWER);
+            case DatabaseJob.Claimed.Newer _ -> JoinAnswer.NEWER;
             case DatabaseJob.Claimed.Unavailable _ -> new JoinAnswer(UNAVAILABLE);
             case DatabaseJob.Claimed.Held _ -> {
                 if (nowNs - state.firstClaimNs >= HOLDER_WAIT_NS) {
