@@ -292,6 +292,25 @@ class MixedReleaseTest {
         assertThat(chests()).singleElement().returns(50L, loaded -> loaded.get(GOLD));
     }
 
+    @Test
+    void goingBackAndForwardAgainKeepsTheNewFieldsAndTypes() {
+        startPatch(1);
+        spawn(newer, WISP);
+        spawn(newer, CHEST).set(GOLD, 5).set(RANK, 3);
+        cluster.runTicks(10);
+
+        newer.stop();
+        cluster.runUntil(() -> !sceneOf(older).all(CHEST).isEmpty());
+        chests().getFirst().set(GOLD, 6);
+        SimulatedNode next = cluster.start(patch);
+        cluster.runUntil(() -> next.node.unreadiness() == null);
+        older.stop();
+        cluster.runTicks(60);
+
+        assertThat(sceneOf(next).all(WISP)).hasSize(1);
+        assertThat(chests()).singleElement().returns(6L, chest -> chest.get(GOLD)).returns(3L, chest -> chest.get(RANK));
+    }
+
     private void startPatch(int saveVersion) {
         patch = new PatchedGame(true, saveVersion);
         newer = cluster.start(patch);
