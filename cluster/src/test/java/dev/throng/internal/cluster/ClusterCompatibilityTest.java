@@ -1,5 +1,7 @@
 package dev.throng.internal.cluster;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.stream.IntStream;
 import dev.throng.game.Game;
 import dev.throng.game.GameProvider;
 import dev.throng.game.Setting;
@@ -142,6 +144,20 @@ class ClusterCompatibilityTest {
         assertThat(parsed.canTakeFrom(release) && release.canTakeFrom(parsed)).isTrue();
         game.schema = parsed.schema();
         assertThat(releaseOf(game).toJson()).isEqualTo(release.toJson());
+    }
+
+    @Test
+    void aSchemaThatEtcdCouldNotHoldIsRefused() {
+        Field[] flags = IntStream.range(0, 200)
+                .mapToObj(i -> new Field.Flag("a_flag_with_a_long_name_" + i))
+                .toArray(Field[]::new);
+        var game = new ZonedGame();
+        game.schema = new Schema(100, 0.25)
+                .withEvents(IntStream.range(0, 200)
+                        .mapToObj(i -> EventType.reliable("event_" + i, flags))
+                        .toArray(EventType[]::new));
+
+        assertThatThrownBy(() -> releaseOf(game)).hasMessageContaining("too large for a cluster");
     }
 
     private record Outline(int saveVersion, List<String> zones, List<String> instances) implements GameProvider.Ticked {

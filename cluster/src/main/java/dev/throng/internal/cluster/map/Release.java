@@ -1,5 +1,6 @@
 package dev.throng.internal.cluster.map;
 
+import dev.throng.internal.base.SetupException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * Any thread may use it.
  */
 public final class Release {
+    /** By default etcd takes a request of up to 1.5 MiB. */
+    private static final int JSON_BYTES_MAX = 1 << 20;
+
     /** With more verdicts than this, all are forgotten. */
     private static final int VERDICTS_MAX = 64;
 
@@ -80,7 +84,12 @@ public final class Release {
                 SchemaDescription.of(schema));
         var description = new Description(terms, settings, identity);
         try {
-            return new Release(description, schema, JSON.writeValueAsString(description));
+            String json = JSON.writeValueAsString(description);
+            if (json.getBytes(UTF_8).length > JSON_BYTES_MAX) {
+                throw new SetupException("the game's schema is too large for a cluster: its description in etcd would"
+                        + " have more than " + JSON_BYTES_MAX + " bytes");
+            }
+            return new Release(description, schema, json);
         } catch (JsonProcessingException impossible) {
             throw new IllegalStateException("a release is plain records", impossible);
         }
