@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.throng.game.Entity;
 import dev.throng.game.Views;
+import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.internal.server.shared.CatchUpWindow;
 import dev.throng.internal.server.shared.frame.FramePublisher;
 import dev.throng.internal.server.shared.frame.ViewSettings;
-import dev.throng.internal.server.tick.scene.SceneReplication;
-import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.internal.server.spi.ClusteredEntity;
+import dev.throng.internal.server.tick.scene.SceneReplication;
 import dev.throng.world.EntityType;
 import dev.throng.world.Field;
 import dev.throng.world.Replication;
@@ -28,8 +28,7 @@ class SceneryKeysTest {
 
     @Test
     void aKeyOutlastsNewFieldsAndTypesAnotherOrderAndOtherIds() {
-        EntityType later =
-                type("tree").withFields(NESTS, HEIGHT, new Field.Text("name", 9), NEIGHBOUR, AGE);
+        EntityType later = type("tree").withFields(NESTS, HEIGHT, new Field.Text("name", 9), NEIGHBOUR, AGE);
 
         long key = keyOf(tree -> tree.set(AGE, 3).set(HEIGHT, 4).set(NEIGHBOUR, 77), TREE);
 
