@@ -127,8 +127,9 @@ public interface Storage {
      * world ends. Opening fails if any world of this server has the record open, or another live server keeps it for
      * fifteen seconds. So put the {@linkplain Atlas shard and zone} in a name that is not to be shared.
      *
-     * <p>In a cluster the record is taken from another server at once, which can then no longer save it. Every server
-     * there makes its own copy of a zone, so open a record when it is needed rather than in {@code create}.
+     * <p>In a cluster the record is taken from another server at once, which can then no longer save it. But every
+     * server makes its own copy of a zone, so what a zone opens in {@code create} is opened on one server at a time. The
+     * others get no callback until their turn comes. Change a record that all servers need with {@link #transact}.
      *
      * @param name any text of 1 to 128 characters
      * @param onFailure is told why the record could not be opened

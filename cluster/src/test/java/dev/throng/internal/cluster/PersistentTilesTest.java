@@ -5,6 +5,13 @@ import static dev.throng.internal.cluster.TreasureGame.GOLD;
 import static dev.throng.internal.cluster.TreasureGame.NUMBER;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import static dev.throng.internal.cluster.TreasureGame.DEPOSITS;
+import org.junit.jupiter.api.Tag;
+import dev.throng.game.Storage;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.DriverManager;
+import java.sql.Connection;
 import dev.throng.game.Entity;
 import dev.throng.game.Scene;
 import dev.throng.internal.cluster.map.TileShape;
@@ -100,6 +107,102 @@ class PersistentTilesTest {
         cluster.run(Duration.ofSeconds(8));
 
         assertEachOnceWith(1);
+    }
+
+    @Test
+    void aStopLosesNoChangeThatWasStillToBeWritten() {
+        cluster.machines.getFirst().stop();
+        cluster.run(Duration.ofSeconds(3));
+
+        assertEachOnceWith(1);
+    }
+
+    @Test
+    void aFieldThatIsSetDuringATransactionSurvivesTheMoveOfItsZone() {
+        SimulatedNode home = cluster.machines.stream()
+                .filter(machine -> !machine.core.worlds().get(1).scene().all(CHEST).isEmpty())
+                .findAny()
+                .orElseThrow();
+        Entity chest = chestsIn(1).getFirst();
+        long number = chest.get(NUMBER);
+        home.lacksDatabase = true;
+        Storage storage = home.core.worlds().get(1).storage();
+        storage.transact(
+                List.of(), List.of(), List.of(chest), each -> each.change(chest).addRow(DEPOSITS), game.outcomes::add);
+        cluster.runTicks(2);
+        chest.set(GOLD, 7);
+
+        home.isDraining = true;
+        cluster.run(Duration.ofSeconds(2));
+        home.lacksDatabase = false;
+        cluster.run(Duration.ofSeconds(4));
+
+        assertThat(game.outcomes).containsExactly(Storage.Outcome.DURABLE);
+        assertThat(chestsIn(1))
+                .filteredOn(each -> each.get(NUMBER) == number)
+                .singleElement()
+                .isNotSameAs(chest)
+                .returns(7L, moved -> moved.get(GOLD))
+                .returns(1, moved -> moved.size(DEPOSITS));
+    }
+
+    @Test
+    @Tag("slow")
+    void noneIsDoubledOrLostThroughRandomStartsStopsPausesAndCrashes() {
+        for (int round = 0; round < 12; round++) {
+            List<SimulatedNode> running =
+                    cluster.machines.stream().filter(SimulatedNode::isRunning).toList();
+            SimulatedNode victim = running.get(cluster.random.nextInt(running.size()));
+            cluster.start("1", game.zones());
+            // The fault comes while the new server gets its tiles, and while chests cross the frontiers.
+            cluster.runTicks(40 + cluster.random.nextInt(100));
+            chestsIn(0).forEach(chest -> chest.moveTo(cluster.random.nextInt(-99, 99), cluster.random.nextInt(-99, 99)));
+            cluster.runTicks(cluster.random.nextInt(4));
+            if (round % 3 == 0) {
+                victim.stop();
+            } else if (round % 3 == 1) {
+                victim.pauseFor(Duration.ofSeconds(7));
+                cluster.run(Duration.ofSeconds(8));
+            }
+            victim.isDead = true;
+            cluster.run(Duration.ofSeconds(12));
+            cluster.runUntil(() -> chestsIn(0).size() >= ALL.size());
+
+            assertEachOnceWith(1);
+        }
+    }
+
+    @Test
+    void aRowWithDamagedFieldsTakesOnlyItsOwnEntityOutOfTheScene() throws SQLException {
+        cluster.run(Duration.ofSeconds(2));
+        String ofCity = " WHERE world = '1/city'";
+        runSql("UPDATE throng_entities SET epoch = epoch + 1" + ofCity);
+        runSql("UPDATE throng_entities SET data = x'ffffffff' WHERE id = (SELECT min(id) FROM throng_entities" + ofCity + ")");
+
+        chestsIn(1).forEach(chest -> chest.set(GOLD, 2));
+        cluster.run(Duration.ofSeconds(2));
+
+        assertThat(chestsIn(1)).hasSize(99).map(chest -> chest.get(GOLD)).containsOnly(1L);
+    }
+
+    @Test
+    void aRowWithANegativeVersionIsNotLoaded() throws SQLException {
+        cluster.run(Duration.ofSeconds(2));
+        runSql("UPDATE throng_entities SET version = -2000000000"
+                + " WHERE id = (SELECT min(id) FROM throng_entities WHERE world = '1/city')");
+
+        cluster.machines.forEach(machine -> machine.isDead = true);
+        cluster.start("1", game.zones());
+        cluster.runUntil(() -> !chestsIn(1).isEmpty());
+
+        assertThat(chestsIn(1)).hasSize(99);
+    }
+
+    private void runSql(String statement) throws SQLException {
+        try (Connection connection = DriverManager.getConnection(cluster.database.jdbc());
+                Statement sql = connection.createStatement()) {
+            assertThat(sql.executeUpdate(statement)).isPositive();
+        }
     }
 
     private void assertEachOnceWith(long gold) {

@@ -37,8 +37,12 @@ final class OwnedZone {
         boolean serves = holdsLease && (server == view.self() || (server == Cluster.NOWHERE && self == view.self()));
         int next = serves ? view.self() : TileOwners.NOBODY;
         if (next != self) {
+            if (holdsLease && self == view.self()) {
+                world.persistentEntities().letGoAfterTransactions();
+            } else if (self != TileOwners.NOBODY) {
+                world.persistentEntities().letGo();
+            }
             self = next;
-            world.persistentEntities().letGo();
             if (serves) {
                 var all = new PersistentEntities.Territory(
                         self, (_, _) -> true, other -> context.view().hasLeft(other));

@@ -14,6 +14,7 @@ import java.util.UUID;
 @JsonSubTypes({
     @JsonSubTypes.Type(name = "save", value = DatabaseJob.Save.class),
     @JsonSubTypes.Type(name = "release", value = DatabaseJob.Release.class),
+    @JsonSubTypes.Type(name = "disclaim", value = DatabaseJob.Disclaim.class),
     @JsonSubTypes.Type(name = "trade", value = DatabaseJob.Trade.class),
     @JsonSubTypes.Type(name = "undo", value = DatabaseJob.Undo.class),
     @JsonSubTypes.Type(name = "pledge", value = DatabaseJob.Pledge.class),
@@ -55,7 +56,7 @@ public sealed interface DatabaseJob {
     sealed interface Claimed extends Result {
         record Granted(FencingToken token, int version, byte[] bytes) implements Claimed {}
 
-        /** A live server holds the save, and has been asked to let go. */
+        /** A live server holds the save. If it is a character, that server has been asked to let go. */
         record Held() implements Claimed {}
 
         record Newer(int version) implements Claimed {}
@@ -115,6 +116,9 @@ public sealed interface DatabaseJob {
 
     /** Lets go of a save and leaves it as it is. */
     record Release(FencingToken token) implements DatabaseJob {}
+
+    /** Lets go of a save if this server has it, after a claim whose answer, and so whose fencing token, never came. */
+    record Disclaim(FencingToken.Kind kind, String name) implements DatabaseJob {}
 
     /**
      * Writes all the traders' characters, or none.

@@ -70,6 +70,7 @@ record DatabaseJobRunner(PreparedStatements sql, boolean isSqlite, String owner,
                 case DatabaseJob.InheritAs job -> results[index] = inherit(job.inherit(), job.version());
                 case DatabaseJob.SetShard job -> results[index] = setShard(job);
                 case DatabaseJob.Release(FencingToken token) -> results[index] = update("owner = NULL", token);
+                case DatabaseJob.Disclaim job -> results[index] = disclaim(job);
             }
         }
         // Every server runs pledges in one order, or two could each wait for a trade that the other is deciding.
@@ -184,15 +185,29 @@ record DatabaseJobRunner(PreparedStatements sql, boolean isSqlite, String owner,
                 && sql.ask("SELECT 1 FROM throng_saves WHERE kind = ? AND name = ?", kind, claim.name()) != null;
     }
 
-    /** Leaves a request for the holder to let go, unless the save is too new for this server to read. */
+    /**
+     * Leaves a request for a character's holder to let go, unless the save is too new for this server to read. To a
+     * record's holder, a request would mean that the record has been taken.
+     */
     private DatabaseJob.Claimed refuse(DatabaseJob.Claim claim) throws SQLException {
         String kind = claim.kind().word;
         String stored = sql.ask("SELECT version FROM throng_saves WHERE kind = ? AND name = ?", kind, claim.name());
         if (stored != null && Integer.parseInt(stored) > version) {
             return new DatabaseJob.Claimed.Newer(Integer.parseInt(stored));
         }
-        tellHolder(claim);
+        if (claim.kind() == FencingToken.Kind.CHARACTER) {
+            tellHolder(claim);
+        }
         return new DatabaseJob.Claimed.Held();
+    }
+
+    private DatabaseJob.Written disclaim(DatabaseJob.Disclaim job) throws SQLException {
+        sql.execute(
+                "UPDATE throng_saves SET owner = NULL WHERE kind = ? AND name = ? AND owner = ?",
+                job.kind().word,
+                job.name(),
+                owner);
+        return DatabaseJob.Written.DURABLE;
     }
 
     private void tellHolder(DatabaseJob.Claim claim) throws SQLException {

@@ -35,6 +35,12 @@ public interface PersistentEntities {
     default void letGo() {}
 
     /**
+     * The same, once the transactions that name entities have been answered. Until then their epochs are unknown, so a
+     * last write would be refused. A {@link #serve} calls this off.
+     */
+    default void letGoAfterTransactions() {}
+
+    /**
      * False while the entity, or one that is attached to it either way, is in a transaction or has yet to be stored. So
      * it is if one of them is persistent, and the database is in trouble.
      */

@@ -57,6 +57,10 @@ final class EntityRestorer {
             count(leftOut, row, "saved by the newer version " + row.version());
             return null;
         }
+        if (row.version() < 1) {
+            count(leftOut, row, "the stored version is damaged");
+            return null;
+        }
         if (!scene.tryMakeRoom()) {
             count(leftOut, row, "the scene is full, at " + EntityIds.SLOTS_MAX + " entities");
             return null;

@@ -65,6 +65,9 @@ final class EntitySaves implements PersistenceListener, EntityLoader.Listener {
     private boolean hasBeenRefused;
     private boolean isClosed;
 
+    /** Whether the zone has moved, and is let go of once no transaction's answer is awaited. */
+    boolean isLeaving;
+
     /** Call it once the game has been made. The persistent entities that it has spawned are the zone's seeds. */
     EntitySaves(
             WorldContext world,
@@ -90,6 +93,10 @@ final class EntitySaves implements PersistenceListener, EntityLoader.Listener {
     }
 
     void serve(PersistentEntities.Territory territory, boolean hasNewTile) {
+        if (isLeaving && requireNonNull(loader).territory().member() != territory.member()) {
+            letGo();
+        }
+        isLeaving = false;
         if (loader == null) {
             removeUnsaved();
             entities.renewHolder(territory.member());
@@ -134,6 +141,7 @@ final class EntitySaves implements PersistenceListener, EntityLoader.Listener {
     }
 
     void letGo() {
+        isLeaving = false;
         if (loader != null) {
             writer.writeLast();
             loader.close();
@@ -238,11 +246,12 @@ final class EntitySaves implements PersistenceListener, EntityLoader.Listener {
     public void onRevoked() {
         LOG.warn("another server took this one for dead, so {} lets go of its persistent entities", world.address);
         PersistentEntities.Territory territory = requireNonNull(loader).territory();
+        boolean wasLeaving = isLeaving;
         if (world.cluster == null) {
             expelAll.accept(ELSEWHERE);
         }
         letGo();
-        if (world.cluster == null || world.cluster.keepsLeaseWhenRevoked()) {
+        if ((world.cluster == null || world.cluster.keepsLeaseWhenRevoked()) && !wasLeaving) {
             serve(territory, /* hasNewTile= */ true);
         }
     }
@@ -309,9 +318,25 @@ final class EntitySaves implements PersistenceListener, EntityLoader.Listener {
             discard(held, /* isDespawned= */ current == null);
             return;
         }
-        // Another server's transaction has changed the fields, through a ghost.
+        takeUpFields(held, current);
+    }
+
+    /** Another server's transaction has changed the fields, through a ghost. */
+    private void takeUpFields(HeldEntity held, EntityRow current) {
+        SavedValues stored;
+        try {
+            stored = SavedValuesCodec.read(current.fields());
+        } catch (IllegalArgumentException _) {
+            // Writing the entity as it is here could undo that transaction.
+            LOG.error(
+                    "{} of {} is removed, since its stored fields are damaged; its row {} stays as it is",
+                    held.entity,
+                    world.address,
+                    held.key);
+            discard(held, /* isDespawned= */ false);
+            return;
+        }
         held.epoch = current.epoch();
-        SavedValues stored = SavedValuesCodec.read(current.fields());
         stored.copyTo(held.entity, held.entity.kind().type().allFields());
         held.keepUnmatched(stored);
         writer.markChanged(held);

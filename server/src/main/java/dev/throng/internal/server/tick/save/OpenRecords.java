@@ -3,6 +3,7 @@ package dev.throng.internal.server.tick.save;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.throng.internal.server.shared.transfer.WorldRegistry;
 import dev.throng.game.Storage;
 import dev.throng.internal.server.db.DatabaseJob;
 import dev.throng.internal.server.db.FencingToken;
@@ -24,12 +25,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class OpenRecords {
     /** Longer than it takes to notice that a server has died. */
-    private static final int HOLDER_WAIT_SECONDS = 15;
+    static final int HOLDER_WAIT_SECONDS = 15;
 
     private final WorldContext world;
     private final SaveQueue saveQueue;
 
-    /** Whether claims take records from live servers. In a cluster a zone moves, and its records must follow. */
+    /** Whether claims take records from live servers. In a cluster players move, and their records must follow. */
     private final boolean forces;
 
     private final Set<OpenRecord> records = new LinkedHashSet<>();
@@ -89,6 +90,13 @@ final class OpenRecords {
         private final HeldSaves.Hold hold;
         private final Consumer<Storage.NamedRecord> onOpened;
         private final Consumer<String> onFailure;
+
+        /** Null unless a cluster's zone has opened the record in {@code create}. */
+        private final @Nullable ZoneRecordWait wait;
+
+        /** Whether the database may have granted a claim whose answer has not come. */
+        private boolean isClaimInDoubt;
+
         private long waitedNs;
         private byte[] saved = new byte[0];
 
@@ -111,6 +119,10 @@ final class OpenRecords {
                     .holdRecord(RecordNames.escape(name), holder, saveQueue.onWanted(() -> token, letGo));
             this.onOpened = onOpened;
             this.onFailure = onFailure;
+            boolean isInZonesCreate = !world.address.isInstance() && world.entry.state == WorldRegistry.State.UNMADE;
+            wait = world.cluster != null && isInZonesCreate
+                    ? new ZoneRecordWait(world.cluster, world.address, RecordNames.escape(name))
+                    : null;
         }
 
         @Override
@@ -143,14 +155,23 @@ final class OpenRecords {
             if (token != null) {
                 saveQueue.release(token);
                 token = null;
+            } else if (isClaimInDoubt) {
+                isClaimInDoubt = false;
+                var disclaim = new DatabaseJob.Disclaim(FencingToken.Kind.RECORD, RecordNames.escape(name));
+                saveQueue.database.submit(disclaim, _ -> {});
             }
             hold.end();
             records.remove(this);
         }
 
         void claim() {
-            if (saveQueue.database.hasRoom()) {
-                var claim = new DatabaseJob.Claim(FencingToken.Kind.RECORD, RecordNames.escape(name), forces);
+            ZoneRecordWait.Step step = wait == null ? null : wait.nextStep(world.nowNs);
+            if (step == ZoneRecordWait.Step.WAIT) {
+                retryLater(this::claim);
+            } else if (saveQueue.database.hasRoom()) {
+                boolean takes = step == null ? forces : step == ZoneRecordWait.Step.TAKE;
+                var claim = new DatabaseJob.Claim(FencingToken.Kind.RECORD, RecordNames.escape(name), takes);
+                isClaimInDoubt = true;
                 saveQueue.claim(claim, this::onClaimed);
             } else {
                 saveQueue.answer(this::onClaimed, new DatabaseJob.Claimed.Unavailable());
@@ -165,8 +186,14 @@ final class OpenRecords {
 
         private void onClaimed(DatabaseJob.Claimed claimed) {
             token = claimed instanceof DatabaseJob.Claimed.Granted granted ? granted.token() : null;
+            isClaimInDoubt &= claimed instanceof DatabaseJob.Claimed.Unavailable;
             if (!records.contains(this)) {
                 close();
+                return;
+            }
+            if (wait != null && token == null && !(claimed instanceof DatabaseJob.Claimed.Newer)) {
+                wait.onRefused(claimed instanceof DatabaseJob.Claimed.Held, world.nowNs);
+                retryLater(this::claim);
                 return;
             }
             switch (claimed) {

@@ -68,7 +68,15 @@ final class WorldEntities implements PersistentEntities {
     }
 
     void step() {
+        if (isLeaving() && frozenIds.isEmpty()) {
+            letGo();
+        }
         requireNonNull(saves).step();
+    }
+
+    /** While this is true no transaction may freeze an entity, or the zone might never be let go of. */
+    boolean isLeaving() {
+        return saves != null && saves.isLeaving;
     }
 
     /** Makes the last writes, once the game has stopped. */
@@ -140,6 +148,13 @@ final class WorldEntities implements PersistentEntities {
     public void letGo() {
         if (saves != null) {
             saves.letGo();
+        }
+    }
+
+    @Override
+    public void letGoAfterTransactions() {
+        if (saves != null) {
+            saves.isLeaving = saves.isServing();
         }
     }
 

@@ -179,7 +179,8 @@ final class WorldTransactions {
         if (each.players.stream().anyMatch(player -> characters.phaseOf(player) != CharacterPhase.SETTLED)) {
             return;
         }
-        if (each.phase == Phase.READY && Collections.disjoint(resting, each.players)) {
+        boolean awaitsZone = !each.entities.isEmpty() && characters.entities.isLeaving() && !isStopping;
+        if (each.phase == Phase.READY && !awaitsZone && Collections.disjoint(resting, each.players)) {
             run(each);
         } else if (each.phase == Phase.WAITING) {
             each.phase = Phase.READING;
