@@ -11,8 +11,8 @@
   <arguments>"@%BASE%\jvm.options" -XX:+UseZGC -Xms4g -Xmx4g -jar "%BASE%\throng.jar" serve --config "%ProgramData%\Throng\throng.toml"</arguments>
   <env name="THRONG_DATA_DIR" value="%ProgramData%\Throng\data"/>
 
-  <!-- Longer than shutdown-timeout. -->
-  <stoptimeout>30 sec</stoptimeout>
+  <!-- drain-timeout, shutdown-timeout and a minute more. Only a cluster's server whose instances have players takes that long. -->
+  <stoptimeout>680 sec</stoptimeout>
   <onfailure action="restart" delay="5 sec"/>
 
   <logpath>%ProgramData%\Throng\logs</logpath>

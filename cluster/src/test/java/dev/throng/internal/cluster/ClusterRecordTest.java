@@ -28,6 +28,7 @@ class ClusterRecordTest {
     private SimulatedCluster cluster;
 
     @Test
+    @Tag("slow")
     void oneServerAtATimeHoldsWhatTheSharedZoneOpensInCreate() {
         startOpeningIn("plains", 3);
         cluster.run(ofSeconds(20));

@@ -32,6 +32,7 @@ class DrainTest {
     private final SimulatedCluster cluster = new SimulatedCluster(game, TileShape.HEXAGONS, 2, 1);
 
     @Test
+    @Tag("slow")
     void itWaitsForAnInstanceWhosePlayerThenGoesToAnotherServer() {
         SimulatedNode host = openCave();
 

@@ -110,6 +110,7 @@ class PersistentTilesTest {
     }
 
     @Test
+    @Tag("slow")
     void aStopLosesNoChangeThatWasStillToBeWritten() {
         cluster.machines.getFirst().stop();
         cluster.run(Duration.ofSeconds(3));
@@ -186,6 +187,7 @@ class PersistentTilesTest {
     }
 
     @Test
+    @Tag("slow")
     void aRowWithANegativeVersionIsNotLoaded() throws SQLException {
         cluster.run(Duration.ofSeconds(2));
         runSql("UPDATE throng_entities SET version = -2000000000"
