@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.throng.internal.server.spi.ClusteredScene;
-import org.jspecify.annotations.Nullable;
 import dev.throng.internal.cluster.handoff.ClusterContext;
 import dev.throng.internal.cluster.map.ClusterView;
 import dev.throng.internal.cluster.mesh.ServerMesh;
@@ -13,9 +11,11 @@ import dev.throng.internal.protocol.channel.ProtocolTime;
 import dev.throng.internal.server.shared.transfer.WorldAddress;
 import dev.throng.internal.server.spi.Cluster;
 import dev.throng.internal.server.spi.ClusterHost;
+import dev.throng.internal.server.spi.ClusteredScene;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -128,7 +128,8 @@ final class ServerDrain {
         ClusterView view = context.view();
         return view.holdsLeaseAt(context.nowNs())
                 && view.openMembersOf(shard).stream()
-                        .anyMatch(member -> member.number() != view.self() && view.canMove(view.self(), member.number()));
+                        .anyMatch(
+                                member -> member.number() != view.self() && view.canMove(view.self(), member.number()));
     }
 
     private long tileCount() {

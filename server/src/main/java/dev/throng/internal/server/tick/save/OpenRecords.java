@@ -3,13 +3,13 @@ package dev.throng.internal.server.tick.save;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.throng.internal.server.shared.transfer.WorldRegistry;
 import dev.throng.game.Storage;
 import dev.throng.internal.server.db.DatabaseJob;
 import dev.throng.internal.server.db.FencingToken;
 import dev.throng.internal.server.db.HeldSaves;
 import dev.throng.internal.server.db.RecordNames;
 import dev.throng.internal.server.shared.GameArgumentChecks;
+import dev.throng.internal.server.shared.transfer.WorldRegistry;
 import dev.throng.internal.server.tick.player.PendingWork;
 import dev.throng.internal.server.tick.player.WorldContext;
 import java.util.ArrayList;
