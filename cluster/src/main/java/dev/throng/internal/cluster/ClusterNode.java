@@ -288,8 +288,13 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
     }
 
     @Override
-    public DrainPhase drainPhase() {
-        return drain.phase(host());
+    public boolean awaitsInstances() {
+        return drain.awaitsInstances(host());
+    }
+
+    @Override
+    public boolean isDrained() {
+        return drain.isDone(host());
     }
 
     @Override

@@ -67,15 +67,13 @@ final class ServerDrain {
         return startNs == ProtocolTime.NEVER ? ProtocolTime.NEVER : startNs + timeoutNs;
     }
 
-    /** As {@link Cluster#drainPhase}. */
-    Cluster.DrainPhase phase(ClusterHost host) {
-        if (!hasSuccessor()) {
-            return Cluster.DrainPhase.DONE;
-        }
-        if (awaitsInstances(host)) {
-            return Cluster.DrainPhase.AWAITING_INSTANCES;
-        }
-        return isOver ? Cluster.DrainPhase.DONE : Cluster.DrainPhase.HANDING_OVER;
+    boolean awaitsInstances(ClusterHost host) {
+        return timeoutNs > 0 && context.nowNs() < endNs() && host.hasInstanceInUse();
+    }
+
+    /** As {@link Cluster#isDrained}. */
+    boolean isDone(ClusterHost host) {
+        return !hasSuccessor() || (isOver && !awaitsInstances(host));
     }
 
     void onTick(ClusterHost host) {
@@ -118,10 +116,6 @@ final class ServerDrain {
         if (awaitsInstances(host)) {
             LOG.info("the drain gives the instances up to {} s to finish", NANOSECONDS.toSeconds(timeoutNs));
         }
-    }
-
-    private boolean awaitsInstances(ClusterHost host) {
-        return timeoutNs > 0 && context.nowNs() < endNs() && host.hasInstanceInUse();
     }
 
     private boolean hasSuccessor() {

@@ -12,7 +12,6 @@ import dev.throng.game.Atlas;
 import dev.throng.game.Storage;
 import dev.throng.game.World;
 import dev.throng.internal.cluster.map.TileShape;
-import dev.throng.internal.server.spi.Cluster.DrainPhase;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +38,8 @@ class DrainTest {
         host.isDraining = true;
         cluster.run(DRAIN_PATIENCE.plusSeconds(5));
 
-        assertThat(host.node.drainPhase()).isEqualTo(DrainPhase.AWAITING_INSTANCES);
+        assertThat(host.node.isDrained()).isFalse();
+        assertThat(host.node.awaitsInstances()).isTrue();
         assertThat(host.node.view().map().owners()).doesNotContain(host.node.number());
         assertThat(atlasOf(1).zone()).isEqualTo("cave");
         assertThat(game.diary).containsOnlyOnce("cave drains in 600 s");
@@ -143,7 +143,7 @@ class DrainTest {
         host.core.setDraining(true);
         cluster.run(ofSeconds(20));
         assertThat(cave.players()).singleElement().matches(player -> !player.isConnected());
-        assertThat(host.node.drainPhase()).isEqualTo(DrainPhase.AWAITING_INSTANCES);
+        assertThat(host.node.isDrained()).isFalse();
 
         host.node.setDrainTimeout(Duration.ZERO);
         cluster.run(ofSeconds(2));
@@ -166,7 +166,7 @@ class DrainTest {
         cluster.run(ofSeconds(3));
 
         host.isDraining = true;
-        assertThat(host.node.drainPhase()).isEqualTo(DrainPhase.DONE);
+        assertThat(host.node.isDrained()).isTrue();
         cluster.run(ofSeconds(5));
 
         assertThat(atlasOf(1).zone()).isEqualTo("cave");
@@ -261,7 +261,7 @@ class DrainTest {
 
     private Duration awaitDone(SimulatedNode server) {
         long startNs = cluster.clock.nowNs();
-        cluster.runUntil(() -> server.node.drainPhase() == DrainPhase.DONE);
+        cluster.runUntil(server.node::isDrained);
         return Duration.ofNanos(cluster.clock.nowNs() - startNs);
     }
 

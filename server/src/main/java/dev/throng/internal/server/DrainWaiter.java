@@ -18,12 +18,11 @@ record DrainWaiter(Cluster cluster, @Nullable DatabaseWorker database, HeapReser
     boolean await(BooleanSupplier givesUp) {
         try {
             while (!heap.isExhausted() && ticks.areTicksRunning() && !givesUp.getAsBoolean()) {
-                Cluster.DrainPhase phase = cluster.drainPhase();
-                if (phase == Cluster.DrainPhase.DONE) {
+                if (cluster.isDrained()) {
                     return true;
                 }
                 // Only now, since it fails the trades and transactions that a slow database would otherwise take.
-                if (phase == Cluster.DrainPhase.HANDING_OVER && database != null) {
+                if (database != null && !cluster.awaitsInstances()) {
                     database.beginStop();
                 }
                 LockSupport.parkNanos(POLL_NS);

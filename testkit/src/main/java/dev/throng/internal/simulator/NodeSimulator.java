@@ -12,7 +12,6 @@ import dev.throng.internal.protocol.network.SimulatedClock;
 import dev.throng.internal.server.SecurityConfig;
 import dev.throng.internal.server.ServerClusterHost;
 import dev.throng.internal.server.db.StorageConfig;
-import dev.throng.internal.server.spi.Cluster;
 import dev.throng.internal.server.spi.GameSettings;
 import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.internal.socketless.SocketlessServer;
@@ -118,7 +117,7 @@ public class NodeSimulator {
     public final void stop() {
         isDraining = true;
         core.setDraining(true);
-        while (!isDead && node.drainPhase() != Cluster.DrainPhase.DONE) {
+        while (!isDead && !node.isDrained()) {
             cluster.runTicks(1);
         }
         hasStoppedTicking = true;

@@ -22,15 +22,6 @@ public interface Cluster {
     /** How long a drain may make no progress, apart from its wait for instances, before the server may stop. */
     Duration DRAIN_PATIENCE = Duration.ofSeconds(10);
 
-    /** How far a draining server has come. */
-    enum DrainPhase {
-        /** An instance is in use, and has time left. Tiles and zones are handed over meanwhile. */
-        AWAITING_INSTANCES,
-        HANDING_OVER,
-        /** The server has nothing left, can hand over no more, or has no other server to hand over to. */
-        DONE
-    }
-
     /** The {@link System#nanoTime} from which the clock that all servers share counts. */
     long epochNs();
 
@@ -48,8 +39,14 @@ public interface Cluster {
     /** When the players of this server's instances must leave, or {@code NEVER} unless it drains to another server. */
     long drainEndNs();
 
-    /** Ask only while the server drains. The answer advances with the shared world's ticks. */
-    DrainPhase drainPhase();
+    /** Whether an instance of a draining server is in use, and has time left. */
+    boolean awaitsInstances();
+
+    /**
+     * Whether a draining server has nothing left, can hand over no more, or has no other server to hand over to. The
+     * answer advances with the shared world's ticks.
+     */
+    boolean isDrained();
 
     /** Leaves the cluster. The server's ticks have stopped. */
     void close();
