@@ -20,7 +20,9 @@ import dev.throng.world.Field;
 import dev.throng.world.Replication;
 import dev.throng.world.Schema;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -43,6 +45,9 @@ final class TalkativeGame implements GameProvider.Ticked {
 
     /** What has reached this release's servers. */
     final Set<String> heard = new TreeSet<>();
+
+    /** Whether one of this release's worlds has had an entity of one type, and later one of another with the same id. */
+    boolean hasSeenIdReused;
 
     /** Only the patch has this type. */
     private final EntityType wisp = new EntityType("wisp", new Replication.FullState()).withFields(MANA);
@@ -112,6 +117,7 @@ final class TalkativeGame implements GameProvider.Ticked {
 
     private final class Rules implements SceneGame, PersistentGame {
         private final World world;
+        private final Map<Long, List<Boolean>> typesById = new HashMap<>();
 
         Rules(World world) {
             this.world = world;
@@ -156,6 +162,8 @@ final class TalkativeGame implements GameProvider.Ticked {
             for (Entity entity : world.scene().near(0, 0, 0, 500, new ArrayList<>())) {
                 assertThat(entity.x() + entity.y() + entity.z() + entity.heading()).isFinite();
                 assertThat(entity.parent()).isNotEqualTo(entity);
+                List<Boolean> type = List.of(entity.is(pawn), entity.is(horse), entity.is(chest));
+                hasSeenIdReused |= !typesById.computeIfAbsent(entity.id(), _ -> type).equals(type);
             }
         }
 
