@@ -53,6 +53,12 @@ final class Namespaces implements AutoCloseable {
                 + " lladdr 02:00:00:00:00:ff dev eth0");
     }
 
+    /** Cuts both ways between two of the namespaces. */
+    void cutBetween(int one, int other) throws IOException {
+        cut(one, addressOf(other));
+        cut(other, addressOf(one));
+    }
+
     void heal() throws IOException {
         for (int server = 0; server < count; server++) {
             ip("-n " + nameOf(server) + " neighbour flush dev eth0 nud permanent");

@@ -3,19 +3,22 @@ package dev.throng.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** A real PostgreSQL on loopback that a test may stop, promote or make a standby. The user throng has the password secret. */
+/** A real PostgreSQL that a test may stop, promote or make a standby. The user throng has the password secret. */
 final class PostgresNode implements AutoCloseable {
     final int port;
 
+    private final InetAddress host;
     private final Path folder;
 
-    private PostgresNode() throws Exception {
+    private PostgresNode(InetAddress host) throws Exception {
+        this.host = host;
         try (var socket = new ServerSocket(0)) {
             port = socket.getLocalPort();
         }
@@ -23,19 +26,23 @@ final class PostgresNode implements AutoCloseable {
     }
 
     static PostgresNode primary() throws Exception {
-        var node = new PostgresNode();
+        return primaryOn(InetAddress.ofLiteral("127.0.0.1"));
+    }
+
+    static PostgresNode primaryOn(InetAddress host) throws Exception {
+        var node = new PostgresNode(host);
         node.run("""
                 echo secret >password
                 initdb --pgdata data --no-sync --encoding UTF8 --locale C --username throng --auth scram-sha-256 --pwfile password
+                echo "host all,replication all samenet scram-sha-256" >data/pg_hba.conf
                 """);
         node.start();
         return node;
     }
 
     static PostgresNode standbyOf(PostgresNode primary) throws Exception {
-        var node = new PostgresNode();
-        node.run("pg_basebackup --pgdata data --no-sync --checkpoint fast --dbname " + primary.url());
-        node.follow(primary);
+        var node = new PostgresNode(primary.host);
+        node.copyAndFollow(primary);
         return node;
     }
 
@@ -44,7 +51,7 @@ final class PostgresNode implements AutoCloseable {
     }
 
     String address() {
-        return "127.0.0.1:" + port;
+        return host.getHostAddress() + ":" + port;
     }
 
     String url() {
@@ -56,7 +63,8 @@ final class PostgresNode implements AutoCloseable {
     }
 
     void start() throws Exception {
-        run("pg_ctl --pgdata data --log log --options \"-h 127.0.0.1 -p " + port + " -k $PWD\" start");
+        run("pg_ctl --pgdata data --log log --options \"-h " + host.getHostAddress() + " -p " + port
+                + " -k $PWD\" start");
     }
 
     /** A standby that is connected has all of its log by the time this returns. */
@@ -64,8 +72,18 @@ final class PostgresNode implements AutoCloseable {
         run("pg_ctl --pgdata data --mode fast stop");
     }
 
+    void crash() throws Exception {
+        run("pg_ctl --pgdata data --mode immediate stop");
+    }
+
     void promote() throws Exception {
         run("pg_ctl --pgdata data promote");
+    }
+
+    /** Replaces any data that it has with the primary's. */
+    void copyAndFollow(PostgresNode primary) throws Exception {
+        run("rm -rf data; pg_basebackup --pgdata data --no-sync --checkpoint fast --dbname " + primary.url());
+        follow(primary);
     }
 
     /** Starts as a standby, and returns once it streams from the primary. */
