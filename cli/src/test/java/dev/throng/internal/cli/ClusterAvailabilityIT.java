@@ -40,6 +40,9 @@ class ClusterAvailabilityIT {
 
     private static final Duration PAST_THE_LEASE = RealmServers.LEASE.plusSeconds(2);
 
+    /** In a round of a second. The balancer is at work again as soon as etcd is back. */
+    private static final int BALANCER_MOVES_MAX = 8 * RealmServers.COUNT;
+
     /** A token's default. */
     private static final Duration USUAL_TIMEOUT = Duration.ofSeconds(15);
 
@@ -90,15 +93,18 @@ class ClusterAvailabilityIT {
                     outage,
                     (System.nanoTime() - startNs) / 1e9,
                     cluster.servers.crossingCount() - crossingCount));
-            assertTilesMoved(frozenMap, 0);
+            assertThat(tilesMovedSince(frozenMap)).isZero();
 
+            long returnNs = System.nanoTime();
             cluster.repair();
             awaitLeases(0);
-            cluster.awaitOwners();
 
-            assertThat(serverNumbers()).isEqualTo(numbers);
-            assertTilesMoved(frozenMap, 0);
+            long movedCount = tilesMovedSince(frozenMap);
+            long roundCount = 1 + Duration.ofNanos(System.nanoTime() - returnNs).toSeconds();
+            assertThat(movedCount).isLessThanOrEqualTo(roundCount * BALANCER_MOVES_MAX);
+            figures.add("after which " + movedCount + " of " + frozenMap.size() + " tiles had moved");
             cluster.awaitPlay();
+            assertThat(serverNumbers()).isEqualTo(numbers);
             assertNobodyDisconnected();
         }
         finish(String.join(", ", figures));
@@ -299,13 +305,11 @@ class ClusterAvailabilityIT {
         assertThat(cluster.players.disconnects()).as("disconnects").isEmpty();
     }
 
-    private void assertTilesMoved(List<Integer> before, int countMax) throws Exception {
+    private long tilesMovedSince(List<Integer> before) throws Exception {
         List<Integer> after = RealmCluster.ownersIn(cluster.observe());
-        assertThat(IntStream.range(0, before.size())
-                        .filter(tile -> !before.get(tile).equals(after.get(tile)))
-                        .count())
-                .as("tiles that have another owner")
-                .isLessThanOrEqualTo(countMax);
+        return IntStream.range(0, before.size())
+                .filter(tile -> !before.get(tile).equals(after.get(tile)))
+                .count();
     }
 
     private void awaitLeases(int member) throws Exception {

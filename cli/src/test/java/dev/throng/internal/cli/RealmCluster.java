@@ -63,7 +63,7 @@ final class RealmCluster implements AutoCloseable {
         gameFlags = List.of("--game=" + RealmRelease.NAME, "--class-path=" + folder + File.pathSeparator + classes);
     }
 
-    /** Returns once the bots play on all three servers. A bot gives up a server that is silent for the time-out. */
+    /** Returns once each server has tiles and the bots play. A bot gives up a server that is silent for the time-out. */
     void start(Duration timeout) throws Exception {
         network = open(new Namespaces(RealmServers.COUNT + EtcdMembers.COUNT));
         database = open(new PostgresPair(network.database));
@@ -79,11 +79,12 @@ final class RealmCluster implements AutoCloseable {
         servers = new RealmServers(network, processes, http, flags);
         opened.push(etcd::killAll);
         opened.push(servers::killAll);
-        repair();
+        etcd.startMissing();
+        servers.startMissing(gameFlags);
         players = open(new RealmPlayers(
                 BOT_COUNT, (clientId, userData) -> servers.tokenFor(clientId, userData, timeout), this::note));
+        awaitOwners();
         awaitPlay();
-        Waits.untilPasses(() -> assertThat(observe().servers()).allMatch(server -> server.players() > 0));
         note("started");
     }
 

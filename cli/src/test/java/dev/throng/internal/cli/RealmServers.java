@@ -156,7 +156,7 @@ final class RealmServers {
         command.add(Product.ROOT.resolve("throng").toString());
         String flags = "serve --io-threads 1 --max-clients 2000 --clock-skew 0s --warmup 0s --key-file key"
                 + " --cluster-key-file cluster-key --admin-token-file token --data-dir data" + index
-                + " --lease " + LEASE.toSeconds() + "s --tile-size " + TILE_SIZE
+                + " --lease " + LEASE.toSeconds() + "s --drain-timeout 10s --tile-size " + TILE_SIZE
                 + " --bind " + host + " --port " + GAME_PORT + " --admin-bind " + host + " --admin-port " + ADMIN_PORT
                 + " --cluster-address " + host + ":" + TestCluster.LINK_PORT;
         command.addAll(List.of(flags.split(" ", -1)));
