@@ -66,6 +66,25 @@ class DrainTest {
 
     @Test
     @Tag("slow")
+    void aGameThatSendsPlayersBackToTheirInstanceGetsANewOneOnceTheTimeIsUp() {
+        SimulatedNode host = openCave();
+        game.onJoin = (world, player) -> {
+            if (world.atlas().zone().equals("plains")) {
+                world.post(() -> open(player.clientId(), "party"));
+            }
+        };
+        host.node.setDrainTimeout(ofSeconds(2));
+
+        host.isDraining = true;
+        cluster.run(ofSeconds(8));
+
+        assertThat(game.presences.get(1L).character()).isEqualTo("/plains/cave/plains/cave");
+        assertThat(otherThan(host).core.worlds()).contains(worldOf(1));
+        assertAllPlayOnIn(worldOf(1));
+    }
+
+    @Test
+    @Tag("slow")
     void aTimeThatIsCutShortTakesOutEvenAPlayerWhoIsAlwaysInATransaction() {
         SimulatedNode host = openCave();
         List<Storage.Outcome> outcomes = new ArrayList<>();

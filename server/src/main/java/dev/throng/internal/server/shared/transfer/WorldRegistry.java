@@ -194,9 +194,14 @@ public final class WorldRegistry {
         if (world.reservationCount == 0) {
             byAddress.remove(world.address, world);
             byId.remove(world.id);
-            byKey.remove(new ScopedKey(world.address.shard(), world.address.zone(), world.key), world);
+            forgetKey(world);
         }
         return world.reservationCount == 0;
+    }
+
+    /** No later request finds this instance, and its key is free for a new one. */
+    public synchronized void forgetKey(Entry world) {
+        byKey.remove(new ScopedKey(world.address.shard(), world.address.zone(), world.key), world);
     }
 
     private Entry add(WorldAddress address, String key, byte[] note) {

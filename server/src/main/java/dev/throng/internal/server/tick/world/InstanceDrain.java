@@ -40,6 +40,8 @@ final class InstanceDrain {
             return;
         }
         if (overdueTickCount == 0) {
+            // Otherwise a game that returns players to their instance would keep sending them back here.
+            world.registry.forgetKey(world.entry);
             tellGame(Duration.ZERO);
         }
         // Again each second, for those who have arrived or reconnected since, and those whose move has failed.
