@@ -168,6 +168,7 @@ class ClusterAvailabilityIT {
         for (int index = 0; index < RealmServers.COUNT; index++) {
             ClusterFault.SERVER_STOPPED.strike(cluster, index);
             assertThat(cluster.servers.awaitExit(index)).as("the exit code").isZero();
+            assertNobodyDisconnected();
             cluster.repair();
             cluster.players.awaitAllPlaying();
             assertNobodyDisconnected();

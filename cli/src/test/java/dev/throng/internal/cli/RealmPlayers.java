@@ -204,6 +204,9 @@ final class RealmPlayers implements AutoCloseable {
             if (wasAdmitted) {
                 disconnects.add(ending);
             }
+            if (!retrying) {
+                failure = new IllegalStateException(name + " has given up, after " + ending);
+            }
             wasAdmitted = false;
             lastEnding = ending;
         }
