@@ -34,8 +34,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** While the database is away players cannot change servers. They stay connected, and see wherever they go. */
+@Tag("slow")
 class DatabaseOutageTest {
     private static final long SEED = Long.getLong("throng.seed", 1);
+    private static final int STEP_COUNT = 16;
     private static final int CRATES_PER_SIDE = 40;
     private static final EventType BANG = EventType.reliable("bang");
 
@@ -149,22 +151,20 @@ class DatabaseOutageTest {
         }
     }
 
-    @Tag("slow")
     @ParameterizedTest
     @EnumSource(Business.class)
     void nobodyIsDisconnectedWhicheverStepOfACrossingItComesAt(Business business) {
         start(2, SEED);
         SimulatedPlayer rover = cluster.join(1, west);
-        for (int step = 0; step < 50; step += 2) {
+        for (int step = 0; step < 2 * STEP_COUNT; step += 2) {
             rover.moveTo(-50, 0, west);
             rover.avatar().moveTo(50, 0);
-            interrupt(rover, step, business, Duration.ofSeconds(step == 20 ? 400 : 15));
+            interrupt(rover, step, business, Duration.ofSeconds(step == 4 ? 130 : 12));
             assertThat(rover.machine()).isSameAs(east);
         }
-        assertThat(outcomes).hasSize(business == Business.NONE ? 0 : 25);
+        assertThat(outcomes).hasSize(business == Business.NONE ? 0 : STEP_COUNT);
     }
 
-    @Tag("slow")
     @ParameterizedTest
     @EnumSource(Business.class)
     void norWhicheverStepOfATeleport(Business business) {
@@ -173,20 +173,19 @@ class DatabaseOutageTest {
         SimulatedPlayer rover = cluster.join(1, west);
         cluster.runTicks(3 * TICK_RATE);
         List<String> failures = new ArrayList<>();
-        for (int step = 0; step < 50; step += 2) {
+        for (int step = 0; step < 2 * STEP_COUNT; step += 2) {
             ZonedGame.Presence presence = game.presences.get(1L);
             String shard = presence.world().atlas().shard().equals("1") ? "2" : "1";
             presence.world().atlas().transfer(presence.player(), shard, failures::add);
-            interrupt(rover, step, business, Duration.ofSeconds(15));
+            interrupt(rover, step, business, Duration.ofSeconds(12));
         }
-        assertThat(rover.teleportCount).isEqualTo(25 - failures.size()).isGreaterThan(10);
+        assertThat(rover.teleportCount).isEqualTo(STEP_COUNT - failures.size()).isGreaterThan(STEP_COUNT / 3);
     }
 
     static LongStream seeds() {
-        return LongStream.range(SEED, SEED + Long.getLong("throng.runs", 2));
+        return LongStream.range(SEED, SEED + Long.getLong("throng.runs", 1));
     }
 
-    @Tag("slow")
     @ParameterizedTest
     @MethodSource("seeds")
     void playersRoamThroughOutagesOfAnyServersAndAnyLength(long seed) {

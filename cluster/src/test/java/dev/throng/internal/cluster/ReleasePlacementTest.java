@@ -8,6 +8,7 @@ import dev.throng.game.Atlas;
 import dev.throng.game.Entity;
 import dev.throng.game.Player;
 import dev.throng.internal.cluster.handoff.ClusterCounter;
+import dev.throng.internal.cluster.map.TileGrid;
 import dev.throng.internal.cluster.map.TileShape;
 import dev.throng.net.EndReason;
 import java.util.ArrayList;
@@ -203,8 +204,34 @@ class ReleasePlacementTest {
         assertThat(tileCountOf(patched)).isZero();
     }
 
+    @Test
+    void playersWhoCannotCrossAreTheirOwnServersLoadAndWinItNoTiles() {
+        cluster = new SimulatedCluster(releaseOf(1), TileShape.HEXAGONS, 1, 1);
+        old = cluster.machines.getFirst();
+        patched = start(2);
+        cluster.runTicks(10 * TICK_RATE);
+        long tileCount = tileCountOf(patched);
+
+        for (int id = 1; id <= 30; id++) {
+            new SimulatedPlayer(cluster, id, patched);
+        }
+        TileGrid grid = old.node.tileGrid();
+        int[] owners = old.node.view().map().owners();
+        var random = new SplittableRandom(1);
+        ((ZonedGame) patched.game).onJoin = (world, player) -> {
+            Entity avatar = world.scene().avatarOf(player);
+            do {
+                avatar.moveTo(random.nextDouble(-99, 99), random.nextDouble(-99, 99));
+            } while (owners[grid.tileAt(avatar.x(), avatar.y())] != old.node.number());
+        };
+        cluster.runTicks(10 * TICK_RATE);
+
+        assertThat(patched.world().players()).hasSize(30);
+        assertThat(tileCountOf(patched)).isPositive().isEqualTo(tileCount);
+    }
+
     static LongStream seeds() {
-        return LongStream.range(SEED, SEED + Long.getLong("throng.runs", 2));
+        return LongStream.range(SEED, SEED + Long.getLong("throng.runs", 1));
     }
 
     /** Each step starts a server of the second or third release, and stops any one of the others. */

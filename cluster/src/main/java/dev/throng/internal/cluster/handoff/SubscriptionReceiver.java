@@ -42,12 +42,7 @@ final class SubscriptionReceiver {
     }
 
     void onRecord(int from, long nowNs, BitReader in) {
-        var tiles = new BitSet();
-        int tile = -1;
-        for (int left = in.below(grid.count() + 1, 2); left > 0 && !in.failed(); left--) {
-            tile += 1 + in.below(grid.count() - tile - 1, 2);
-            tiles.set(tile);
-        }
+        BitSet tiles = SubscriptionCodec.read(grid.count(), in);
         if (!in.failed()) {
             indexEndNs = nowNs + INDEX_LIFETIME_NS;
             subscribers.put(from, tiles, nowNs + LIFETIME_NS, this::onChanged);

@@ -8,7 +8,6 @@ import dev.throng.internal.cluster.map.ClusterMember;
 import dev.throng.internal.cluster.map.ClusterView;
 import dev.throng.internal.cluster.map.TileOwners;
 import dev.throng.internal.cluster.map.TileRouter;
-import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.server.spi.ClusteredScene;
 import dev.throng.internal.server.spi.ClusteredWorld;
 import dev.throng.internal.server.spi.ScenePlayer;
@@ -20,10 +19,6 @@ import java.util.Map;
 /**
  * Tells the shard's servers in which of their tiles this server has players who do not cross, so that those players
  * see their surroundings. That goes over the mesh, which works without etcd. It belongs to the tick thread.
- *
- * <pre>
- * subscription = count(g 2), and for each tile in order how many tiles it skips(g 2)
- * </pre>
  */
 final class SubscriptionSender {
     private static final long POLL_NS = MILLISECONDS.toNanos(200);
@@ -69,13 +64,6 @@ final class SubscriptionSender {
         }
     }
 
-    static void write(BitSet tiles, BitWriter out) {
-        out.golomb(tiles.cardinality(), 2);
-        for (int last = -1, tile = tiles.nextSetBit(0); tile >= 0; last = tile, tile = tiles.nextSetBit(tile + 1)) {
-            out.golomb(tile - last - 1L, 2);
-        }
-    }
-
     /** Returns whether a tile was added. */
     private boolean findStrays(TileRouter router, long nowNs) {
         Map<ScenePlayer, Long> former = straysSinceNs;
@@ -108,7 +96,7 @@ final class SubscriptionSender {
         for (ClusterMember member : context.view().membersOf(world.address().shard())) {
             Neighbour neighbour = neighbours.find(member.number());
             if (neighbour != null) {
-                write(tiles, neighbour.record(ClusterMessages.SUBSCRIPTION));
+                SubscriptionCodec.write(tiles, neighbour.record(ClusterMessages.SUBSCRIPTION));
             }
         }
     }
