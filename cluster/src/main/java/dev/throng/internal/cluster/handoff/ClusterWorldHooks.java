@@ -34,7 +34,8 @@ public final class ClusterWorldHooks implements WorldClusterHooks {
     private static final Ending ELSEWHERE = new Ending(EndReason.REPLACED, "you have joined another server");
 
     @SuppressWarnings("ArrayRecordComponent")
-    private record Envelope(int from, byte[] bytes, @Nullable SenderSchema sender) {}
+    private record Envelope(
+            int from, byte[] bytes, @Nullable SenderSchema sender) {}
 
     private final ClusterContext context;
     private final ClusteredWorld world;

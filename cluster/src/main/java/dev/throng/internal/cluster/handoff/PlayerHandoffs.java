@@ -347,7 +347,8 @@ final class PlayerHandoffs {
         Release receiver = view.releaseOf(standby.server());
         boolean isToSameRelease =
                 release != null && receiver != null && release.digest().equals(receiver.digest());
-        TransferStateCodec.write(transfer, isToSameRelease, out.bits(standby.ticket().number(), Long.SIZE));
+        TransferStateCodec.write(
+                transfer, isToSameRelease, out.bits(standby.ticket().number(), Long.SIZE));
         return out;
     }
 

@@ -114,7 +114,8 @@ final class InstanceArbiter {
     }
 
     private void make(Search search) {
-        search.maker = ServerChoice.makerOfKeyedInstance(search.request.address().shard(), context.view());
+        search.maker =
+                ServerChoice.makerOfKeyedInstance(search.request.address().shard(), context.view());
         if (search.maker == Cluster.NOWHERE || !search.request.mayCreate()) {
             finish(search, Cluster.NOWHERE, "");
         } else {

@@ -7,7 +7,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-
 /**
  * A cluster as etcd had it at one moment, and one server's place in it.
  *
@@ -18,7 +17,12 @@ import org.jspecify.annotations.Nullable;
  * @param releases the members', by their digests
  */
 public record ClusterView(
-        int self, long leaseEndNs, int lastNumber, SortedMap<Integer, ClusterMember> members, TileOwners map, Map<String, Release> releases) {
+        int self,
+        long leaseEndNs,
+        int lastNumber,
+        SortedMap<Integer, ClusterMember> members,
+        TileOwners map,
+        Map<String, Release> releases) {
     public static ClusterView none(TileGrid grid) {
         return new ClusterView(TileOwners.NOBODY, Long.MIN_VALUE, 0, new TreeMap<>(), TileOwners.empty(grid), Map.of());
     }
