@@ -106,7 +106,14 @@ class RollingReleaseTest {
         cluster.run(Duration.ofSeconds(3));
         isPlaying = false;
         cluster.run(Duration.ofSeconds(8));
-        cluster.runUntil(() -> walkers.stream().allMatch(walker -> walker.server() != null));
+        cluster.runUntil(() -> walkers.stream().allMatch(walker -> walker.server() != null) && isNoChestOnItsWay());
+    }
+
+    /** The balancer may move a tile at any time, and a chest that is being handed off is a ghost wherever it is. */
+    private boolean isNoChestOnItsWay() {
+        return running()
+                .flatMap(server -> server.world().scene().near(0, 0, 0, 2 * RANGE, new ArrayList<>()).stream())
+                .allMatch(entity -> !entity.is(CHEST) || cluster.ownerOf(entity.id()).isPresent());
     }
 
     private void assertNothingIsLostOrDoubled() {
