@@ -77,6 +77,7 @@ class UsageTest {
             serve --game ping --old-key-file pom.xml         | needs --key-file
             serve --game echo --proxy                        | needs --etcd
             serve --game arena --shard north                 | --shard needs --etcd
+            serve --game arena --release spring              | --release needs --etcd
             demo --size 100                                  | only for echo and ping
             play --protocol-id 5                             | needs a server
             serve --game echo --etcd http://localhost:1      | a game with a schema

@@ -77,6 +77,17 @@ class RecoveryFileTest {
     }
 
     @Test
+    void aCharacterFromAnOlderReleaseKeepsItsSaveVersion() throws IOException {
+        var job = new DatabaseJob.InheritAs(3, new DatabaseJob.Inherit(ATTEMPT, WRITE, true));
+        var batch = new RecoveryFile.Batch("db", 4, 6, 7, List.of(job));
+        try (RecoveryFile file = RecoveryFile.create(folder, "id")) {
+            file.append(batch);
+
+            assertThat(file.read()).usingRecursiveComparison().isEqualTo(new RecoveryFile.Contents(List.of(batch), null));
+        }
+    }
+
+    @Test
     void aFileThatIsCutAnywhereGivesItsWholeBatchesAndSaysSo() throws IOException {
         byte[] whole = formatOne();
         for (int length = 0; length <= whole.length; length++) {
