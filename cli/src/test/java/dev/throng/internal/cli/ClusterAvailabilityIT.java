@@ -166,7 +166,7 @@ class ClusterAvailabilityIT {
         long startNs = System.nanoTime();
 
         for (int index = 0; index < RealmServers.COUNT; index++) {
-            ClusterFault.SERVER_STOPPED.strike(cluster, index);
+            stopWhileTheDatabaseIsSlow(index);
             assertThat(cluster.servers.awaitExit(index)).as("the exit code").isZero();
             assertNobodyDisconnected();
             cluster.repair();
@@ -250,6 +250,17 @@ class ClusterAvailabilityIT {
         System.out.println(what + ": " + RealmCluster.BOT_COUNT + " bots, "
                 + cluster.players.disconnects().size() + " disconnects, " + cluster.servers.crossingCount()
                 + " crossings, " + cluster.players.deeds.counts() + "; " + cluster.audit());
+    }
+
+    /** The lock holds each of the game's transactions up at its last statement, when it can no longer be called off. */
+    private void stopWhileTheDatabaseIsSlow(int index) throws Exception {
+        try (Connection connection = cluster.database.connect();
+                Statement sql = connection.createStatement()) {
+            connection.setAutoCommit(false);
+            sql.execute("LOCK TABLE throng_transactions IN SHARE MODE");
+            ClusterFault.SERVER_STOPPED.strike(cluster, index);
+            Thread.sleep(Duration.ofSeconds(2));
+        }
     }
 
     /** Damages a copy of the data in four ways. A temporary table hides the real one of its name. */

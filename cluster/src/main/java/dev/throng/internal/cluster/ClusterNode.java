@@ -288,11 +288,6 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
     }
 
     @Override
-    public boolean awaitsInstances() {
-        return drain.awaitsInstances(host());
-    }
-
-    @Override
     public boolean isDrained() {
         return drain.isDone(host());
     }

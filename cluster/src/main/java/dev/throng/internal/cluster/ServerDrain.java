@@ -67,7 +67,7 @@ final class ServerDrain {
         return startNs == ProtocolTime.NEVER ? ProtocolTime.NEVER : startNs + timeoutNs;
     }
 
-    boolean awaitsInstances(ClusterHost host) {
+    private boolean awaitsInstances(ClusterHost host) {
         return timeoutNs > 0 && context.nowNs() < endNs() && host.hasInstanceInUse();
     }
 

@@ -39,7 +39,6 @@ class DrainTest {
         cluster.run(DRAIN_PATIENCE.plusSeconds(5));
 
         assertThat(host.node.isDrained()).isFalse();
-        assertThat(host.node.awaitsInstances()).isTrue();
         assertThat(host.node.view().map().owners()).doesNotContain(host.node.number());
         assertThat(atlasOf(1).zone()).isEqualTo("cave");
         assertThat(game.diary).containsOnlyOnce("cave drains in 600 s");

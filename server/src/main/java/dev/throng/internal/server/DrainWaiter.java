@@ -2,16 +2,14 @@ package dev.throng.internal.server;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.throng.internal.server.db.DatabaseWorker;
 import dev.throng.internal.server.shared.HeapReserve;
 import dev.throng.internal.server.spi.Cluster;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /** Blocks the stopping thread while a cluster's server, which already admits nobody new, hands over what it has. */
-record DrainWaiter(Cluster cluster, @Nullable DatabaseWorker database, HeapReserve heap, TickShutdown ticks) {
+record DrainWaiter(Cluster cluster, HeapReserve heap, TickShutdown ticks) {
     private static final long POLL_NS = MILLISECONDS.toNanos(20);
 
     /** Returns whether the drain is done. It cannot get done on a full heap, or with a tick thread stuck or dead. */
@@ -20,10 +18,6 @@ record DrainWaiter(Cluster cluster, @Nullable DatabaseWorker database, HeapReser
             while (!heap.isExhausted() && ticks.areTicksRunning() && !givesUp.getAsBoolean()) {
                 if (cluster.isDrained()) {
                     return true;
-                }
-                // Only now, since it fails the trades and transactions that a slow database would otherwise take.
-                if (database != null && !cluster.awaitsInstances()) {
-                    database.beginStop();
                 }
                 LockSupport.parkNanos(POLL_NS);
             }

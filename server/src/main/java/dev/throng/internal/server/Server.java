@@ -298,6 +298,19 @@ public final class Server implements AutoCloseable {
         }
     }
 
+    /**
+     * For a stop that may be cut short. Instances get no more time, and a slow database is not waited for. A drain does
+     * not do that by itself, since a player whose transaction is given up and then commits must be disconnected.
+     */
+    public void hurryDrain() {
+        if (cluster != null) {
+            cluster.setDrainTimeout(Duration.ZERO);
+            if (database != null) {
+                database.beginStop();
+            }
+        }
+    }
+
     /** The worlds, sorted by id. */
     public List<HostedAdmin> worlds() {
         return workers.tick().stream()
@@ -391,7 +404,7 @@ public final class Server implements AutoCloseable {
     }
 
     private DrainWaiter drainWaiterOf(Cluster joined) {
-        return new DrainWaiter(joined, database, heap, new TickShutdown(workers.tick(), threads, watchdog));
+        return new DrainWaiter(joined, heap, new TickShutdown(workers.tick(), threads, watchdog));
     }
 
     private void joinCluster() {

@@ -76,7 +76,7 @@ public final class ServeCommand extends ServerSettingsCommand {
                     AdminServer adminServer = admin.open(port, token, server, config)) {
                 var _ = stop.thenRun(warming::close);
                 supervise(server);
-                limitDrain(server.cluster(), haste);
+                limitDrain(server, haste);
                 warnOfRisks(config, saves);
                 serve(config, server, adminServer, CompletableFuture.anyOf(stop, server.failure()));
             }
@@ -113,10 +113,11 @@ public final class ServeCommand extends ServerSettingsCommand {
         }
     }
 
-    private void limitDrain(@Nullable Cluster joined, CompletableFuture<String> haste) {
+    private void limitDrain(Server server, CompletableFuture<String> haste) {
+        Cluster joined = server.cluster();
         if (joined != null) {
             joined.setDrainTimeout(cluster.drainTimeout);
-            var _ = haste.thenRun(() -> joined.setDrainTimeout(Duration.ZERO));
+            var _ = haste.thenRun(server::hurryDrain);
         }
     }
 

@@ -39,9 +39,6 @@ public interface Cluster {
     /** When the players of this server's instances must leave, or {@code NEVER} unless it drains to another server. */
     long drainEndNs();
 
-    /** Whether an instance of a draining server is in use, and has time left. */
-    boolean awaitsInstances();
-
     /**
      * Whether a draining server has nothing left, can hand over no more, or has no other server to hand over to. The
      * answer advances with the shared world's ticks.
