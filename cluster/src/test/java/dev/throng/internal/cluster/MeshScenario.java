@@ -9,6 +9,7 @@ import dev.throng.game.Atlas;
 import dev.throng.game.Entity;
 import dev.throng.game.Player;
 import dev.throng.game.Scene;
+import dev.throng.game.Transaction;
 import dev.throng.game.World;
 import dev.throng.internal.cluster.map.TileGrid;
 import dev.throng.internal.cluster.map.TileShape;
@@ -17,6 +18,7 @@ import dev.throng.net.Message;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -150,16 +152,20 @@ final class MeshScenario implements AutoCloseable {
                 Scene.PendingEffect gift = world.scene().effect(game.gift);
                 gift.fields().set(GOLD, 9).addRow(BAG).set(GOLD, 1);
                 gift.sendTo(ghost);
-                world.storage()
-                        .transact(List.of(), List.of(), List.of(ghost), transaction -> {
-                            if (ghost.exists()) {
-                                transaction.change(ghost).set(GOLD, 11);
-                            } else {
-                                transaction.abort();
-                            }
-                        }, _ -> {});
+                world.storage().transact(List.of(), List.of(), List.of(ghost), fill(ghost), _ -> {});
             }
         }
+    }
+
+    /** A damaged update can leave a ghost with no row, and then it cannot be changed. */
+    private static Consumer<Transaction> fill(Entity chest) {
+        return transaction -> {
+            try {
+                transaction.change(chest).set(GOLD, 11);
+            } catch (IllegalStateException _) {
+                transaction.abort();
+            }
+        };
     }
 
     /** From the plains to the city, and from there to a cave that has a key. */
