@@ -72,7 +72,7 @@ public final class ClusterServer {
     /** Has the server give its tiles and players to the others as time passes. It runs on until {@link #stop}. */
     public void drain() {
         requireRunning();
-        simulator.isDraining = true;
+        simulator.drain();
     }
 
     /**

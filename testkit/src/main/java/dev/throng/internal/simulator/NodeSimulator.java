@@ -113,10 +113,15 @@ public class NodeSimulator {
         return core.world();
     }
 
-    /** As SIGTERM: the server drains, saves and dismisses the rest, and leaves the cluster. */
-    public final void stop() {
+    /** As the admin port's drain: the server admits nobody new, and gives its tiles and players away. */
+    public final void drain() {
         isDraining = true;
         core.setDraining(true);
+    }
+
+    /** As SIGTERM: the server drains, saves and dismisses the rest, and leaves the cluster. */
+    public final void stop() {
+        drain();
         while (!isDead && !node.isDrained()) {
             cluster.runTicks(1);
         }
