@@ -37,8 +37,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <testSourceDirectory>../cluster/src/test/java</testSourceDirectory>
-  </build>
 </project>

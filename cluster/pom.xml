@@ -29,8 +29,4 @@
       </exclusions>
     </dependency>
   </dependencies>
-
-  <build>
-    <testSourceDirectory>none</testSourceDirectory>
-  </build>
 </project>
