@@ -1,5 +1,7 @@
 package dev.throng.internal.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.throng.game.GameProvider;
 import dev.throng.internal.base.SetupException;
 import dev.throng.internal.cluster.etcd.EtcdClient;
@@ -22,8 +24,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-
-import static java.util.Objects.requireNonNull;
 
 /** Creates a server's {@link ClusterNode} on real sockets and a real etcd. */
 public final class ClusterBootstrap {
@@ -49,14 +49,16 @@ public final class ClusterBootstrap {
      * Waits for etcd, reads the cluster's clock from it, and opens the mesh's port. The node joins once its server has
      * started. Returns null if the stop comes first.
      */
-    public @Nullable Cluster prepare(EtcdCredentials credentials, MeshThread.Factory threads, CompletableFuture<?> stop) {
+    public @Nullable Cluster prepare(
+            EtcdCredentials credentials, MeshThread.Factory threads, CompletableFuture<?> stop) {
         var etcd = new EtcdClient(credentials, config.name(), FirstContact.TIMEOUT);
         String epoch = FirstContact.await(config.etcd(), () -> meetCluster(etcd), stop);
         if (epoch == null) {
             return null;
         }
         Instant start = Instant.ofEpochMilli(Long.parseLong(epoch));
-        long epochNs = System.nanoTime() - Duration.between(start, Instant.now()).toNanos();
+        long epochNs =
+                System.nanoTime() - Duration.between(start, Instant.now()).toNanos();
         ServerMesh mesh = config.zones().isEmpty()
                 ? null
                 : new SocketServerMesh(config.linkAddress(), config.keys(), security, epochNs, threads);

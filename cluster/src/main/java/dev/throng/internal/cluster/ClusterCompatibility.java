@@ -1,5 +1,7 @@
 package dev.throng.internal.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.throng.game.GameProvider;
 import dev.throng.internal.cluster.handoff.ClusterMessages;
 import dev.throng.internal.cluster.map.Release;
@@ -11,7 +13,6 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Describes a server's release, with the terms that all of a cluster's servers must share. */
 final class ClusterCompatibility {

@@ -12,11 +12,11 @@ import dev.throng.internal.cli.settings.ValueParsers;
 import dev.throng.internal.cluster.ClusterConfig;
 import dev.throng.internal.cluster.etcd.EtcdSettings;
 import dev.throng.internal.cluster.map.TileShape;
+import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.internal.server.GameLoader;
 import dev.throng.internal.server.SecurityConfig;
 import dev.throng.internal.server.ServerConfig;
 import dev.throng.internal.server.shared.transfer.WorldAddress;
-import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.token.ServerKey;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -181,8 +181,9 @@ final class ClusterOptions {
             throw new SetupException(
                     "--cluster-address is not loopback, so it needs --cluster-key-file; throng token --new-key FILE makes one");
         }
-        List<ServerKey> keys =
-                keyFile == null ? List.of(KeyFiles.shared("cluster.key", "--cluster-key-file")) : keyFiles().read();
+        List<ServerKey> keys = keyFile == null
+                ? List.of(KeyFiles.shared("cluster.key", "--cluster-key-file"))
+                : keyFiles().read();
         KeyFileWatcher.requireDistinct(security.keys().current(), keys);
         return new KeyRing(keys);
     }

@@ -1,10 +1,10 @@
 package dev.throng.internal.cluster.handoff;
 
-import dev.throng.internal.protocol.world.FieldMapping;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.internal.protocol.world.FieldLayout;
+import dev.throng.internal.protocol.world.FieldMapping;
 import dev.throng.internal.protocol.world.FieldValues;
 import dev.throng.internal.protocol.world.Kinematics;
 import dev.throng.internal.protocol.world.MovementGoal;
@@ -171,7 +171,8 @@ final class EntityCodec {
     }
 
     /** Fields that the sender lacks get their initial values, even if they are lists. */
-    static void updateGhostFields(ClusteredEntity ghost, FieldMapping mapping, boolean isDespawned, FieldValues source) {
+    static void updateGhostFields(
+            ClusteredEntity ghost, FieldMapping mapping, boolean isDespawned, FieldValues source) {
         for (int index = 0; index < source.layout().fieldCount(); index++) {
             if (isDespawned || !source.layout().isList(index) || mapping.fromIndex(index) == FieldMapping.ABSENT) {
                 ghost.updateField(index, source);

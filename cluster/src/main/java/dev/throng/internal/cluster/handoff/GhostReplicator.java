@@ -219,8 +219,9 @@ final class GhostReplicator implements RemoteEffectSink {
         if (own != null && !tryAccept(id, own, ghost, in)) {
             return;
         }
-        boolean isUseless =
-                ghost == null ? fields == null || !hasWholeLists : !ghost.isGhost() || hopCount < table.hopCountOf(ghost);
+        boolean isUseless = ghost == null
+                ? fields == null || !hasWholeLists
+                : !ghost.isGhost() || hopCount < table.hopCountOf(ghost);
         if (own == null || isUseless) {
             if (hasDelta) {
                 ListDelta.skip(in, kind.layout(), kind.layout().fieldCount());

@@ -27,7 +27,8 @@ public final class SenderSchemas {
         if (byDigest.size() >= RELEASES_MAX) {
             byDigest.clear();
         }
-        var made = new SenderSchema(new CompiledSchema(release.schema(), own.space.tickRate()), release.saveVersion(), own);
+        var made = new SenderSchema(
+                new CompiledSchema(release.schema(), own.space.tickRate()), release.saveVersion(), own);
         byDigest.put(release.digest(), made);
         return made;
     }

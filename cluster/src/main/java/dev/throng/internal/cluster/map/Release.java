@@ -1,6 +1,5 @@
 package dev.throng.internal.cluster.map;
 
-import dev.throng.internal.base.SetupException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.throng.game.GameProvider;
+import dev.throng.internal.base.SetupException;
 import dev.throng.internal.protocol.world.SchemaExtension;
 import dev.throng.world.Schema;
 import java.io.IOException;

@@ -223,6 +223,9 @@ public sealed interface DatabaseJob {
 
     /** Whether a character's or record's progress is lost unless this job is written. A trade can simply fail. */
     default boolean holdsProgress() {
-        return this instanceof Save || this instanceof Inherit || this instanceof InheritAs || this instanceof SaveEntities;
+        return this instanceof Save
+                || this instanceof Inherit
+                || this instanceof InheritAs
+                || this instanceof SaveEntities;
     }
 }

@@ -1,10 +1,10 @@
 package dev.throng.internal.server.spi;
 
-import dev.throng.internal.protocol.world.FieldMapping;
 import dev.throng.game.Entity;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.protocol.world.CompiledSchema;
+import dev.throng.internal.protocol.world.FieldMapping;
 import dev.throng.internal.protocol.world.FieldValues;
 import dev.throng.internal.protocol.world.Keyframe;
 import dev.throng.internal.protocol.world.MovementGoal;

@@ -1,8 +1,8 @@
 package dev.throng.internal.server.spi;
 
-import dev.throng.world.EntityType;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
+import dev.throng.world.EntityType;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 

@@ -83,7 +83,9 @@ class RecoveryFileTest {
         try (RecoveryFile file = RecoveryFile.create(folder, "id")) {
             file.append(batch);
 
-            assertThat(file.read()).usingRecursiveComparison().isEqualTo(new RecoveryFile.Contents(List.of(batch), null));
+            assertThat(file.read())
+                    .usingRecursiveComparison()
+                    .isEqualTo(new RecoveryFile.Contents(List.of(batch), null));
         }
     }
 

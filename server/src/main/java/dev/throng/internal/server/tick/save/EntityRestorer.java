@@ -1,10 +1,10 @@
 package dev.throng.internal.server.tick.save;
 
-import dev.throng.internal.server.spi.PersistentEntities;
 import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.internal.server.db.EntityRow;
 import dev.throng.internal.server.shared.frame.EntityIds;
 import dev.throng.internal.server.spi.ClusteredEntity;
+import dev.throng.internal.server.spi.PersistentEntities;
 import dev.throng.internal.server.tick.player.WorldContext;
 import dev.throng.internal.server.tick.scene.HostedScene;
 import dev.throng.world.Field;

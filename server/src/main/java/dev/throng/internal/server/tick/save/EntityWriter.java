@@ -1,9 +1,9 @@
 package dev.throng.internal.server.tick.save;
 
-import dev.throng.internal.server.db.EntityHolder;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.throng.internal.server.db.DatabaseWorker;
+import dev.throng.internal.server.db.EntityHolder;
 import dev.throng.internal.server.db.EntityRow;
 import dev.throng.internal.server.db.EntityWrites;
 import dev.throng.internal.server.db.HeldSaves;

@@ -1,15 +1,15 @@
 package dev.throng.internal.server.tick.save;
 
-import java.util.List;
-import dev.throng.internal.protocol.world.FieldValues;
-import dev.throng.world.Field;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
+import dev.throng.internal.protocol.world.FieldValues;
 import dev.throng.internal.server.db.EntityRow;
 import dev.throng.internal.server.spi.ClusteredEntity;
 import dev.throng.world.EntityType;
+import dev.throng.world.Field;
 import dev.throng.world.Values;
 import java.io.ByteArrayOutputStream;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
