@@ -59,7 +59,11 @@ public final class SimulatedClient {
         worldListener = listener;
         var options = new ConnectOptions(List.of(), true, false, clientVersion);
         session = new ClientSession(
-                server.clients().newContext(), token, options, (address, _) -> new Socket(address), new SessionAdapter());
+                server.clients().newContext(),
+                token,
+                options,
+                (address, _) -> new Socket(address),
+                new SessionAdapter());
     }
 
     /** Throws {@link IllegalStateException} until the schema has come. */

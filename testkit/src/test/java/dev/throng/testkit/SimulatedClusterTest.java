@@ -107,7 +107,12 @@ class SimulatedClusterTest {
             cluster.servers().forEach(ClusterServer::stop);
             assertThat(zoe.ending().reason()).isEqualTo(EndReason.SHUTDOWN);
             assertThatThrownBy(() -> cluster.login(7)).hasMessage("no server takes players");
-            assertThat(cluster.startServer(patched).login(7).join().world().avatar().get(HEALTH))
+            assertThat(cluster.startServer(patched)
+                            .login(7)
+                            .join()
+                            .world()
+                            .avatar()
+                            .get(HEALTH))
                     .isEqualTo(9);
         }
     }
@@ -163,8 +168,10 @@ class SimulatedClusterTest {
             for (ClusterServer other : cluster.servers()) {
                 try {
                     Frontier frontier = cluster.frontierBetween(middle, other);
-                    assertThat(cluster.serverAt(frontier.xAt(-1), frontier.yAt(-1))).isSameAs(middle);
-                    assertThat(cluster.serverAt(frontier.xAt(1), frontier.yAt(1))).isSameAs(other);
+                    assertThat(cluster.serverAt(frontier.xAt(-1), frontier.yAt(-1)))
+                            .isSameAs(middle);
+                    assertThat(cluster.serverAt(frontier.xAt(1), frontier.yAt(1)))
+                            .isSameAs(other);
                     frontierCount++;
                 } catch (IllegalArgumentException | IllegalStateException none) {
                     assertThat(none).hasMessageMatching("no tile of .*|a frontier is between two servers");
@@ -194,7 +201,8 @@ class SimulatedClusterTest {
         }
     }
 
-    private static void place(SimulatedCluster cluster, long id, Frontier frontier, double distance, ClusterServer owner) {
+    private static void place(
+            SimulatedCluster cluster, long id, Frontier frontier, double distance, ClusterServer owner) {
         cluster.runUntil(TIMEOUT, () -> cluster.find(id) != null);
         cluster.find(id).jumpTo(frontier.xAt(distance), frontier.yAt(distance));
         cluster.runTicks(20);
@@ -239,7 +247,11 @@ class SimulatedClusterTest {
         @Override
         public Game create(World world) {
             Scene scene = world.scene();
-            world.admin().command("health", "An entity's health.", id -> Long.toString(scene.get(Long.parseLong(id)).get(HEALTH)));
+            world.admin()
+                    .command(
+                            "health",
+                            "An entity's health.",
+                            id -> Long.toString(scene.get(Long.parseLong(id)).get(HEALTH)));
             return new Rules(scene, hero, world.setting(FIRST_HEALTH));
         }
     }

@@ -21,7 +21,8 @@ public final class MeshFuzzer {
     private MeshFuzzer() {}
 
     public static void fuzzerInitialize() throws IOException {
-        FuzzedMessages.writeSeeds(IntStream.range(0, 32).mapToObj(MeshFuzzer::randomInput).toList());
+        FuzzedMessages.writeSeeds(
+                IntStream.range(0, 32).mapToObj(MeshFuzzer::randomInput).toList());
     }
 
     public static void fuzzerTestOneInput(byte[] input) {
@@ -50,9 +51,12 @@ public final class MeshFuzzer {
             };
             cluster.tap = damage;
             scenario.play();
-            // A client leaves if an id in its view changes type. No server remembers the ids that have gone, to prevent it.
+            // A client leaves if an id in its view changes type. No server remembers the ids that have gone, to prevent
+            // it.
             if (cluster.machines.stream().noneMatch(server -> MeshScenario.gameOf(server).hasSeenIdReused)) {
-                assertThat(scenario.bystanders).extracting(player -> player.ending).containsOnlyNulls();
+                assertThat(scenario.bystanders)
+                        .extracting(player -> player.ending)
+                        .containsOnlyNulls();
             }
             scenario.playWithoutEtcd();
             cluster.tap = message -> message;

@@ -24,7 +24,8 @@ final class MessageDamage implements UnaryOperator<byte[]> {
     /** About as many as a {@link MeshScenario} sends. */
     private static final int MESSAGE_COUNT = 160;
 
-    private static final double[] ODD_NUMBERS = {Double.NaN, Double.POSITIVE_INFINITY, -1e300, 1e300, -1, 1e9, 0, 1e-320};
+    private static final double[] ODD_NUMBERS = {Double.NaN, Double.POSITIVE_INFINITY, -1e300, 1e300, -1, 1e9, 0, 1e-320
+    };
 
     private record Edit(int place, int how) {}
 

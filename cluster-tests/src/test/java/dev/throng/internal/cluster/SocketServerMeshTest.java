@@ -74,7 +74,8 @@ class SocketServerMeshTest {
     private SocketServerMesh open() {
         // A port refuses tokens from before it opened, so its clock reads earlier while it does.
         var lagSeconds = new AtomicLong(60);
-        var security = SecurityConfig.local(ServerKey.generate(), () -> Instant.now().minusSeconds(lagSeconds.get()));
+        var security =
+                SecurityConfig.local(ServerKey.generate(), () -> Instant.now().minusSeconds(lagSeconds.get()));
         var mesh = new SocketServerMesh(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                 keys,

@@ -160,10 +160,12 @@ final class TalkativeGame implements GameProvider.Ticked {
         @Override
         public void onTick(long tick) {
             for (Entity entity : world.scene().near(0, 0, 0, 500, new ArrayList<>())) {
-                assertThat(entity.x() + entity.y() + entity.z() + entity.heading()).isFinite();
+                assertThat(entity.x() + entity.y() + entity.z() + entity.heading())
+                        .isFinite();
                 assertThat(entity.parent()).isNotEqualTo(entity);
                 List<Boolean> type = List.of(entity.is(pawn), entity.is(horse), entity.is(chest));
-                hasSeenIdReused |= !typesById.computeIfAbsent(entity.id(), _ -> type).equals(type);
+                hasSeenIdReused |=
+                        !typesById.computeIfAbsent(entity.id(), _ -> type).equals(type);
             }
         }
 

@@ -110,7 +110,8 @@ public final class SimulatedRegistry {
         @Override
         public boolean commit(List<Condition> conditions, Write... writes) throws IOException {
             boolean isMap = writes[0] instanceof Put put && put.key().startsWith(ClusterKeys.MAPS);
-            return (!isMap || (isBalancing && cluster.clock.nowNs() >= FIRST_MAP_NS)) && reach().commit(conditions, writes);
+            return (!isMap || (isBalancing && cluster.clock.nowNs() >= FIRST_MAP_NS))
+                    && reach().commit(conditions, writes);
         }
 
         @Override

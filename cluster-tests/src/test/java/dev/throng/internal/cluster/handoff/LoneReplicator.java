@@ -63,7 +63,11 @@ final class LoneReplicator implements SceneHost, EntityChangeListener, ServerMes
 
     private static final ViewSettings SETTINGS = new ViewSettings(
             new CompiledSchema(
-                    new Schema(EXTENT, STEP).withEntities(RIDER, HORSE).withEffects(GIFT).withEvents(CHEER), 20),
+                    new Schema(EXTENT, STEP)
+                            .withEntities(RIDER, HORSE)
+                            .withEffects(GIFT)
+                            .withEvents(CHEER),
+                    20),
             new Views(50));
     static final TileGrid GRID = new TileGrid(TileShape.HEXAGONS, EXTENT, EXTENT);
     private static final ClusterView VIEW = ClusterView.none(GRID);

@@ -157,7 +157,8 @@ class MalformedMessageTest {
                 new Login(7, new byte[0], 1, false, 10),
                 new byte[0],
                 Map.of(),
-                new TransferState.MirrorProgress(0, 0, 1, 0, 0, 0, new ViewSettings(schema, new Views(50)).clientSchema),
+                new TransferState.MirrorProgress(
+                        0, 0, 1, 0, 0, 0, new ViewSettings(schema, new Views(50)).clientSchema),
                 TransferState.Save.NONE,
                 new TransferState.AvatarState(0, List.of(), x, 0, 0, focus),
                 List.of());

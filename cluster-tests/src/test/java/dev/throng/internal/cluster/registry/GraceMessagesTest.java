@@ -39,7 +39,8 @@ class GraceMessagesTest {
     }
 
     private static byte[] answerWith(String state) {
-        BitWriter out = new BitWriter().bits(ClusterMessages.GRACE_ANSWER, Byte.SIZE).bits(0, Long.SIZE);
+        BitWriter out =
+                new BitWriter().bits(ClusterMessages.GRACE_ANSWER, Byte.SIZE).bits(0, Long.SIZE);
         out.flag(true);
         out.flag(true);
         ClusterMessages.writeBytes(state.getBytes(UTF_8), out);

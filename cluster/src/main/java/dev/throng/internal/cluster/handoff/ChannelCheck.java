@@ -23,7 +23,8 @@ public final class ChannelCheck {
     /** Throws {@link MalformedMessageException} if the message does not pass. */
     public GroupMessage readGroupMessage(byte[] bytes) {
         GroupMessage message = ClusterMessages.readGroupMessage(bytes);
-        if (!fits(message.channel(), message.message()) || message.message().length() > MessageBuffer.POOLED_BYTES_MAX) {
+        if (!fits(message.channel(), message.message())
+                || message.message().length() > MessageBuffer.POOLED_BYTES_MAX) {
             throw new MalformedMessageException();
         }
         return message;
