@@ -191,8 +191,9 @@ class DatabaseOutageTest {
     void playersRoamThroughOutagesOfAnyServersAndAnyLength(long seed) {
         startAmongCrates(3, seed);
         var random = new SplittableRandom(seed);
-        List<SimulatedPlayer> rovers =
-                LongStream.rangeClosed(1, 5).mapToObj(id -> cluster.join(id, west)).toList();
+        List<SimulatedPlayer> rovers = LongStream.rangeClosed(1, 5)
+                .mapToObj(id -> cluster.join(id, west))
+                .toList();
         cluster.loss = 0.02;
         for (int round = 0; round < 20; round++) {
             for (SimulatedPlayer rover : rovers) {

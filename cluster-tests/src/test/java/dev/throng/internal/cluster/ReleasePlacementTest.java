@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where players, entities, worlds and tiles go while the servers' save versions differ. */
 @Tag("slow")
@@ -161,14 +162,18 @@ class ReleasePlacementTest {
         assertThat(atlasOf(patched, 2).zone()).isEqualTo("plains");
     }
 
-    @Test
-    void aLoginWhoseCharacterIsTooNewGoesToAServerThatReadsIt() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLoginWhoseCharacterIsTooNewGoesToAServerThatReadsIt(boolean usesProxy) {
         startBoth();
         cluster.join(1, patched);
         playerOf(patched, 1).kick("bye");
         cluster.runTicks(TICK_RATE);
 
-        SimulatedPlayer rover = cluster.join(1, old);
+        SimulatedPlayer rover = usesProxy
+                ? new SimulatedPlayer(cluster, 1, new SimulatedProxy(cluster, old))
+                : new SimulatedPlayer(cluster, 1, old);
+        cluster.runUntil(rover::hasAvatar);
 
         assertThat(rover.machine()).isSameAs(patched);
         assertThat(presenceOf(patched, 1).character()).isEqualTo("/plains/plains");

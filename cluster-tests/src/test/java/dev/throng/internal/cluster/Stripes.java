@@ -17,7 +17,9 @@ final class Stripes {
                     List<Float> outline = grid.outlineOf(tile);
                     double x = outline.getFirst() - grid.apothem;
                     long stripe = (long) Math.floor((x + extent - 1) / (2 * extent) * machines.size());
-                    return machines.get(Math.clamp(stripe, 0, machines.size() - 1)).node.number();
+                    return machines.get(Math.clamp(stripe, 0, machines.size() - 1))
+                            .node
+                            .number();
                 })
                 .toArray();
         cluster.register.assignTiles(machines.getFirst().shard, owners);
