@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Says why a call failed, and whether waiting can help. etcd's errors are told apart by their text, as its own client does. */
 final class EtcdFailures {
+    static final String NO_TLS = "does not speak TLS; give --etcd its http:// address, or etcd a --cert-file";
+
     private static final int CAUSES_MAX = 20;
 
     private EtcdFailures() {}
@@ -47,12 +49,13 @@ final class EtcdFailures {
                 .map(Throwable::getMessage)
                 .filter(Objects::nonNull)
                 .reduce((_, deeper) -> deeper)
+                .flatMap(message -> message.lines().findFirst())
                 .orElse("no reason was given");
     }
 
     private static @Nullable String tlsRefusalOf(Throwable failure, EtcdSettings settings) {
         if (causesOf(failure).anyMatch(NotSslRecordException.class::isInstance)) {
-            return "does not speak TLS; give --etcd its http:// address, or etcd a --cert-file";
+            return NO_TLS;
         }
         if (causesOf(failure).noneMatch(SSLException.class::isInstance)) {
             return null;

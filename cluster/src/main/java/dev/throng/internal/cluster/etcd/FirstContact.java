@@ -3,15 +3,9 @@ package dev.throng.internal.cluster.etcd;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.throng.internal.base.SetupException;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.Socket;
-import java.net.URI;
-import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import javax.net.ssl.SSLSocket;
-import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,7 +17,6 @@ public final class FirstContact {
 
     private static final Logger LOG = LoggerFactory.getLogger("throng");
     private static final Duration PAUSE = Duration.ofMillis(500);
-    private static final int TLS_CHECK_TIMEOUT_MS = 1000;
 
     /** What the server needs of etcd before it can start. It may be run many times. */
     public interface Exchange<T> {
@@ -67,26 +60,12 @@ public final class FirstContact {
                 if (Thread.interrupted()) {
                     throw new InterruptedException();
                 }
-                if (!settings.usesTls() && settings.members().stream().anyMatch(FirstContact::speaksTls)) {
-                    throw new SetupException("etcd speaks TLS, so --etcd needs https://", away);
-                }
+                SchemeCheck.run(settings);
                 if (isFirst) {
                     LOG.warn("waiting for etcd: {}", away.getMessage());
                 }
                 Thread.sleep(PAUSE);
             }
-        }
-    }
-
-    /** An etcd with TLS closes a plain connection without a word, as a relay does whose etcd is down. */
-    private static boolean speaksTls(URI member) {
-        try (Socket socket = SSLSocketFactory.getDefault().createSocket()) {
-            socket.connect(new InetSocketAddress(member.getHost(), member.getPort()), TLS_CHECK_TIMEOUT_MS);
-            socket.setSoTimeout(TLS_CHECK_TIMEOUT_MS);
-            ((SSLSocket) socket).startHandshake();
-            return true;
-        } catch (IOException failure) {
-            return failure.getCause() instanceof CertificateException;
         }
     }
 }
