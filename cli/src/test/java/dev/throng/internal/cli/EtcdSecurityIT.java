@@ -238,7 +238,7 @@ class EtcdSecurityIT {
     }
 
     private String login(String user, String password) throws IOException {
-        Path file = Files.writeString(folder.resolve("password"), "\uFEFF" + password + "\r\n");
+        Path file = Files.writeString(folder.resolve("password"), "\uFEFF" + password + "\r\n \r\n");
         return " --etcd-user " + user + " --etcd-password-file " + file;
     }
 

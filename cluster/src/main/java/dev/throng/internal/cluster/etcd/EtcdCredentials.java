@@ -120,11 +120,11 @@ public final class EtcdCredentials {
         return chain;
     }
 
-    /** Spaces count, since a password may have them. Line ends at the end of the file do not. */
+    /** Spaces count, since a password may have them. Blank lines after it do not. */
     private static String readPassword(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(PASSWORD_BYTES_MAX + 1);
-            String text = new String(bytes, UTF_8).replaceFirst("^\uFEFF", "").replaceFirst("[\r\n]+$", "");
+            String text = new String(bytes, UTF_8).replaceFirst("^\uFEFF", "").replaceFirst("[\r\n]\\s*$", "");
             if (bytes.length > PASSWORD_BYTES_MAX || !text.matches("[^\\p{Cntrl}\uFFFD]+")) {
                 throw new IOException("a password is one line of 1 to 1,024 bytes, in UTF-8");
             }

@@ -84,7 +84,7 @@ final class EtcdFailures {
     private static @Nullable String loginRefusalOf(
             StatusRuntimeException failure, EtcdSettings settings, String prefix) {
         if (says(failure, "authentication failed") || says(failure, "password was given for no password user")) {
-            return "refuses the login; check --etcd-user and --etcd-password-file";
+            return "refuses the login; check --etcd-user and --etcd-password-file, in which spaces count";
         }
         if (failure.getStatus().getCode() == Status.Code.PERMISSION_DENIED || says(failure, "permission denied")) {
             return "denies permission; the user needs a role that may read and write the prefix " + prefix;
