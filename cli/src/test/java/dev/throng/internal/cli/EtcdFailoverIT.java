@@ -50,7 +50,8 @@ class EtcdFailoverIT {
             member.peerUrl = relays.open(member.peerPort);
             members.add(member);
         }
-        String all = members.stream().map(each -> each.name + "=" + each.peerUrl).collect(joining(","));
+        String all =
+                members.stream().map(each -> each.name + "=" + each.peerUrl).collect(joining(","));
         for (EtcdProcess member : members) {
             member.launch(all, "");
         }
@@ -76,7 +77,10 @@ class EtcdFailoverIT {
     })
     void aLeaseAndAWatchOutlastOneMember(Fault fault, boolean leads, int place) throws Exception {
         EtcdProcess victim = memberThat(leads);
-        List<URI> others = members.stream().filter(each -> each != victim).map(each -> each.url).toList();
+        List<URI> others = members.stream()
+                .filter(each -> each != victim)
+                .map(each -> each.url)
+                .toList();
         List<URI> order = new ArrayList<>(others);
         order.add(place, victim.url);
         try (EtcdClient writer = clientOf(others);
@@ -95,7 +99,13 @@ class EtcdFailoverIT {
             }
             Duration gap = renewFor(client, lease, LEASE.plusSeconds(3));
 
-            System.out.printf(Locale.ROOT, "%s, leads %s, place %d: %d ms with no renewal%n", fault, leads, place, gap.toMillis());
+            System.out.printf(
+                    Locale.ROOT,
+                    "%s, leads %s, place %d: %d ms with no renewal%n",
+                    fault,
+                    leads,
+                    place,
+                    gap.toMillis());
             assertThat(gap).as("a server gives up 500 ms early").isLessThan(LEASE.minusMillis(500));
             assertThat(client.read("alive")).isEqualTo("yes");
             changes.drainPermits();

@@ -62,7 +62,8 @@ final class EtcdProcess implements AutoCloseable {
         if (!token.isEmpty()) {
             request.header("Authorization", token);
         }
-        try (HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
+        try (HttpClient http =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
             HttpResponse<String> response = http.send(request.build(), HttpResponse.BodyHandlers.ofString());
             assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
             return json.readTree(response.body());

@@ -33,7 +33,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnabledOnOs(OS.LINUX)
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 class EtcdSecurityIT {
-    private static final String SERVE = "serve --game repository --port 0 --admin-port 0 --io-threads 1 --max-clients 99";
+    private static final String SERVE =
+            "serve --game repository --port 0 --admin-port 0 --io-threads 1 --max-clients 99";
     private static final String PASSWORD = "correct horse é";
 
     @TempDir
@@ -182,7 +183,10 @@ class EtcdSecurityIT {
     @ValueSource(booleans = {false, true})
     void aLoginOutlastsItsTokenAndAChangeOfPassword(boolean usesJwt) throws Exception {
         files.openssl("ec -in server.key -out jwt.key");
-        etcd.startAlone(usesJwt ? " --auth-token jwt,sign-method=ES256,ttl=2s,priv-key=" + files.key("jwt") : " --auth-token-ttl 2");
+        etcd.startAlone(
+                usesJwt
+                        ? " --auth-token jwt,sign-method=ES256,ttl=2s,priv-key=" + files.key("jwt")
+                        : " --auth-token-ttl 2");
         Path password = Files.writeString(folder.resolve("password"), PASSWORD);
         var settings = new EtcdSettings(List.of(etcd.url), null, null, new EtcdSettings.User("throng", password));
         try (EtcdClient client = clientOf(settings)) {
@@ -193,7 +197,9 @@ class EtcdSecurityIT {
             Thread.sleep(Duration.ofSeconds(4));
             client.commit(List.of(), new ClusterStore.Put("key", "after", 0));
 
-            String root = etcd.post("auth/authenticate", Map.of("name", "root", "password", PASSWORD), "").get("token").asText();
+            String root = etcd.post("auth/authenticate", Map.of("name", "root", "password", PASSWORD), "")
+                    .get("token")
+                    .asText();
             etcd.post("auth/user/changepw", Map.of("name", "throng", "password", "battery staple"), root);
             Files.writeString(password, "battery staple\n");
             assertThat(client.read("key")).isEqualTo("after");
@@ -244,7 +250,10 @@ class EtcdSecurityIT {
 
     private EtcdSettings tlsWith(Path certificate, Path key) {
         return new EtcdSettings(
-                List.of(etcd.tlsUrl), files.certificate("ca"), new EtcdSettings.ClientCertificate(certificate, key), null);
+                List.of(etcd.tlsUrl),
+                files.certificate("ca"),
+                new EtcdSettings.ClientCertificate(certificate, key),
+                null);
     }
 
     private static EtcdClient clientOf(EtcdSettings settings) {

@@ -48,7 +48,8 @@ class KeyRotationIT {
     void aServerWithNoOldKeyFileTakesANewKeyAndRetiresItsFirst() throws Exception {
         ServerKey old = ServerKey.generate();
         Path file = replace("key", old);
-        try (Product server = Product.start(Product.NATIVE, "serve --game arena --port 0 --admin-port 0 --clock-skew 0s --key-file", file);
+        try (Product server = Product.start(
+                        Product.NATIVE, "serve --game arena --port 0 --admin-port 0 --clock-skew 0s --key-file", file);
                 var swarm = new Swarm()) {
             var address = new InetSocketAddress("127.0.0.1", server.awaitPort());
             join(swarm, old, address);
@@ -80,7 +81,14 @@ class KeyRotationIT {
                 var swarm = new Swarm()) {
             ServerKey oldPlayers = cluster.key;
             for (int index = 0; index <= PROXY; index++) {
-                cluster.await(index, launch(cluster, index, List.of(oldPlayers), List.of(oldCluster), index == PROXY ? " --proxy" : ""));
+                cluster.await(
+                        index,
+                        launch(
+                                cluster,
+                                index,
+                                List.of(oldPlayers),
+                                List.of(oldCluster),
+                                index == PROXY ? " --proxy" : ""));
             }
             for (int i = 0; i < 30; i++) {
                 join(swarm, oldPlayers, cluster.servers.get(i % 3).address());
@@ -151,7 +159,8 @@ class KeyRotationIT {
     private Path replace(String name, ServerKey... keys) throws IOException {
         Path contents = Files.createTempFile(folder, name, "");
         Files.writeString(contents, Stream.of(keys).map(key -> hex(key) + "\n").collect(joining()));
-        return Files.move(Files.createSymbolicLink(folder.resolve("next"), contents), folder.resolve(name), ATOMIC_MOVE);
+        return Files.move(
+                Files.createSymbolicLink(folder.resolve("next"), contents), folder.resolve(name), ATOMIC_MOVE);
     }
 
     private static long received(TestCluster cluster, int index) throws Exception {
@@ -160,7 +169,8 @@ class KeyRotationIT {
 
     private static boolean holds(Product server, String whose, ServerKey... keys) throws IOException {
         return server.output()
-                .contains(whose + " keys have the fingerprints " + Stream.of(keys).map(ServerKey::fingerprint).toList());
+                .contains(whose + " keys have the fingerprints "
+                        + Stream.of(keys).map(ServerKey::fingerprint).toList());
     }
 
     private static String hex(ServerKey key) {

@@ -28,7 +28,8 @@ record TestCertificates(Path folder) {
     void issue(String name, String commonName, String authority, String keyCommand, int days)
             throws IOException, InterruptedException {
         newKey(name, keyCommand);
-        Files.writeString(folder.resolve("extensions"), "subjectAltName=IP:127.0.0.1\nextendedKeyUsage=serverAuth,clientAuth\n");
+        Files.writeString(
+                folder.resolve("extensions"), "subjectAltName=IP:127.0.0.1\nextendedKeyUsage=serverAuth,clientAuth\n");
         openssl("req -new -subj /CN=" + commonName + " -key " + name + ".key -out request");
         openssl("x509 -req -in request -extfile extensions -days " + days + " -CA " + authority + ".pem -CAkey "
                 + authority + ".key -out " + name + ".pem");

@@ -1,7 +1,8 @@
 package dev.throng.internal.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.stream.IntStream;
+
 import dev.throng.game.Game;
 import dev.throng.game.GameProvider;
 import dev.throng.game.Setting;
@@ -9,9 +10,9 @@ import dev.throng.game.World;
 import dev.throng.internal.cluster.etcd.EtcdSettings;
 import dev.throng.internal.cluster.map.Release;
 import dev.throng.internal.cluster.map.TileShape;
+import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.internal.server.SecurityConfig;
 import dev.throng.internal.server.spi.GameSettings;
-import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.token.ServerKey;
 import dev.throng.world.EffectType;
 import dev.throng.world.EntityType;
@@ -27,9 +28,8 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Servers join one cluster only if one's release extends the other's, and are told what differs if not. */
 class ClusterCompatibilityTest {
@@ -113,7 +113,8 @@ class ClusterCompatibilityTest {
     void theFirstZoneStaysAndSoDoesWhetherTheGameSaves() {
         Release first = releaseOf(new Outline(1, List.of("plains"), List.of()));
 
-        assertThat(releaseOf(new Outline(1, List.of("city", "plains"), List.of())).conflictWith(first))
+        assertThat(releaseOf(new Outline(1, List.of("city", "plains"), List.of()))
+                        .conflictWith(first))
                 .isEqualTo("has first zone plains, where this one has first zone city");
         assertThat(releaseOf(new Outline(0, List.of("plains"), List.of())).conflictWith(first))
                 .isEqualTo("has a save version, where this one has no save version");
@@ -191,7 +192,8 @@ class ClusterCompatibilityTest {
         return releaseOf(new ZonedGame(), declared, given, label);
     }
 
-    private Release releaseOf(GameProvider.Ticked game, List<Setting<?>> declared, Map<String, Object> given, String label) {
+    private Release releaseOf(
+            GameProvider.Ticked game, List<Setting<?>> declared, Map<String, Object> given, String label) {
         var config = new ClusterConfig(
                 EtcdSettings.NONE,
                 "test",

@@ -24,8 +24,10 @@ class ServerCredentialsTest {
         credentials("hunter", fresh, old).requireAgreement(memberOf(credentials("hunter", old)), "spring");
         credentials("hunter", fresh).requireAgreement(memberOf(credentials("hunter", old, fresh)), "spring");
 
-        assertThatThrownBy(() -> credentials("hunter", fresh).requireAgreement(memberOf(credentials("hunter", old)), "spring"))
-                .hasMessageContainingAll("server 3 has another --cluster-key-file", old.fingerprint(), fresh.fingerprint());
+        assertThatThrownBy(() ->
+                        credentials("hunter", fresh).requireAgreement(memberOf(credentials("hunter", old)), "spring"))
+                .hasMessageContainingAll(
+                        "server 3 has another --cluster-key-file", old.fingerprint(), fresh.fingerprint());
     }
 
     @Test
@@ -49,6 +51,7 @@ class ServerCredentialsTest {
 
     private static ClusterMember memberOf(ServerCredentials credentials) {
         var address = new ClusterMember.Address("127.0.0.1", 7777);
-        return new ClusterMember(3, "1", "spring", credentials.describe(), List.of(address), address, List.of(), false, 0, Map.of());
+        return new ClusterMember(
+                3, "1", "spring", credentials.describe(), List.of(address), address, List.of(), false, 0, Map.of());
     }
 }

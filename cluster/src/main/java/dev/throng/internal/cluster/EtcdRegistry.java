@@ -1,5 +1,7 @@
 package dev.throng.internal.cluster;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.throng.internal.cluster.etcd.EtcdClient;
 import dev.throng.internal.cluster.etcd.EtcdRefusal;
 import dev.throng.internal.cluster.registry.ClusterKeys;
@@ -13,10 +15,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 /** The thread that talks to etcd, and takes the turns of the {@link Membership}. */
 final class EtcdRegistry implements ClusterNode.Registry {

@@ -6,8 +6,8 @@ import dev.throng.internal.base.SetupException;
 import dev.throng.internal.cluster.handoff.Hmac;
 import dev.throng.internal.cluster.map.ClusterMember;
 import dev.throng.internal.cluster.map.MemberKeys;
-import dev.throng.internal.server.spi.GameSettings;
 import dev.throng.internal.protocol.server.KeyRing;
+import dev.throng.internal.server.spi.GameSettings;
 import dev.throng.token.ServerKey;
 import java.util.Collections;
 import java.util.HexFormat;
@@ -52,7 +52,8 @@ record ServerCredentials(KeyRing playerKeys, KeyRing clusterKeys, GameSettings s
     }
 
     void requireSharedPlayerKey(ClusterMember member) {
-        requireShared(member, "--key-file", member.keys().players(), playerKeys.fingerprints(), "no player could cross");
+        requireShared(
+                member, "--key-file", member.keys().players(), playerKeys.fingerprints(), "no player could cross");
     }
 
     private static void requireShared(

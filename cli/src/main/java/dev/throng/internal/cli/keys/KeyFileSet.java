@@ -18,7 +18,8 @@ public record KeyFileSet(List<Entry> entries) {
     public KeyFileSet with(String flag, @Nullable Path file) {
         return file == null
                 ? this
-                : new KeyFileSet(Stream.concat(entries.stream(), Stream.of(new Entry(flag, file))).toList());
+                : new KeyFileSet(Stream.concat(entries.stream(), Stream.of(new Entry(flag, file)))
+                        .toList());
     }
 
     public List<ServerKey> read() {

@@ -37,7 +37,8 @@ public final class KeyFileWatcher implements AutoCloseable {
     private final @Nullable Source cluster;
     private final Consumer<String> onSecret;
     private final Logger log;
-    private final Thread thread = Thread.ofPlatform().name("throng-keys").daemon().unstarted(this::run);
+    private final Thread thread =
+            Thread.ofPlatform().name("throng-keys").daemon().unstarted(this::run);
     private Reading latest;
     private Reading settled;
 
@@ -47,7 +48,9 @@ public final class KeyFileWatcher implements AutoCloseable {
         this.cluster = cluster;
         this.onSecret = onSecret;
         this.log = log;
-        var keys = new Keys(players.ring().current(), cluster == null ? List.of() : cluster.ring().current());
+        var keys = new Keys(
+                players.ring().current(),
+                cluster == null ? List.of() : cluster.ring().current());
         latest = keys;
         settled = keys;
         use(keys);

@@ -3,10 +3,10 @@ package dev.throng.internal.cli.keys;
 import dev.throng.internal.base.SetupException;
 import dev.throng.internal.cli.settings.ValueParsers;
 import dev.throng.internal.protocol.cipher.CipherKind;
+import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.internal.protocol.server.WallClockStepMeter;
 import dev.throng.internal.server.SecurityConfig;
 import dev.throng.internal.server.io.session.TokenJournalFiles;
-import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.token.ServerKey;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -62,7 +62,9 @@ public final class SecurityOptions {
         if (oldKeyFile != null && keys.keyFile == null) {
             throw new SetupException("--old-key-file needs --key-file, with the new key");
         }
-        List<ServerKey> valid = keys.keyFile == null ? List.of(keys.key(List.of(bound))) : keyFiles().read();
+        List<ServerKey> valid = keys.keyFile == null
+                ? List.of(keys.key(List.of(bound)))
+                : keyFiles().read();
         return new SecurityConfig(
                 new KeyRing(valid),
                 keys.protocolId,

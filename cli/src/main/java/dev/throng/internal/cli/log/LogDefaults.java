@@ -30,8 +30,7 @@ public final class LogDefaults extends ContextAwareBase implements Configurator 
         root.setLevel(level);
         root.addAppender(appender);
         // The cluster reports etcd's failures itself, once each.
-        Stream.of("io.grpc", "io.netty")
-                .forEach(name -> logback.getLogger(name).setLevel(Level.OFF));
+        Stream.of("io.grpc", "io.netty").forEach(name -> logback.getLogger(name).setLevel(Level.OFF));
     }
 
     static Appender<ILoggingEvent> console(LoggerContext logback, LogLayout layout) {

@@ -3,13 +3,13 @@ package dev.throng.internal.cli.warmup;
 import static java.util.Objects.requireNonNull;
 
 import dev.throng.internal.cli.settings.ValueParsers;
+import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.internal.protocol.server.TokenJournal;
 import dev.throng.internal.server.SecurityConfig;
 import dev.throng.internal.server.Server;
 import dev.throng.internal.server.ServerConfig;
 import dev.throng.internal.server.db.StorageConfig;
 import dev.throng.internal.server.spi.GameSettings;
-import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.token.ServerKey;
 import dev.throng.token.TokenMinter;
 import java.time.Instant;

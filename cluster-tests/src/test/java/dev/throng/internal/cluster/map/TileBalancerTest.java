@@ -2,7 +2,6 @@ package dev.throng.internal.cluster.map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.throng.internal.cluster.map.MemberKeys;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

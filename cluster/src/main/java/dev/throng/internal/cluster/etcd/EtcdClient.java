@@ -174,9 +174,15 @@ public final class EtcdClient implements ClusterStore, AutoCloseable {
         Compare.Builder equal = Compare.newBuilder().setResult(Compare.CompareResult.EQUAL);
         return switch (condition) {
             case HasVersion(String name, long version) ->
-                equal.setKey(key(name)).setTarget(Compare.CompareTarget.VERSION).setVersion(version).build();
+                equal.setKey(key(name))
+                        .setTarget(Compare.CompareTarget.VERSION)
+                        .setVersion(version)
+                        .build();
             case HasValue(String name, String value) ->
-                equal.setKey(key(name)).setTarget(Compare.CompareTarget.VALUE).setValue(ByteString.copyFromUtf8(value)).build();
+                equal.setKey(key(name))
+                        .setTarget(Compare.CompareTarget.VALUE)
+                        .setValue(ByteString.copyFromUtf8(value))
+                        .build();
         };
     }
 
@@ -184,7 +190,10 @@ public final class EtcdClient implements ClusterStore, AutoCloseable {
         return switch (write) {
             case Put(String name, String value, long lease) ->
                 RequestOp.newBuilder()
-                        .setRequestPut(PutRequest.newBuilder().setKey(key(name)).setValue(ByteString.copyFromUtf8(value)).setLease(lease))
+                        .setRequestPut(PutRequest.newBuilder()
+                                .setKey(key(name))
+                                .setValue(ByteString.copyFromUtf8(value))
+                                .setLease(lease))
                         .build();
             case Delete(String name) ->
                 RequestOp.newBuilder()

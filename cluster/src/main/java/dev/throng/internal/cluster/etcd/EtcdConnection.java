@@ -127,7 +127,8 @@ final class EtcdConnection implements AutoCloseable {
         token = null;
         var request = AuthenticateRequest.newBuilder().setName(user.name()).setPassword(credentials.password());
         try {
-            token = send(AuthGrpc.getAuthenticateMethod(), request.build(), options).getToken();
+            token = send(AuthGrpc.getAuthenticateMethod(), request.build(), options)
+                    .getToken();
         } catch (StatusRuntimeException failure) {
             if (!EtcdFailures.says(failure, "authentication is not enabled")) {
                 throw failure;

@@ -54,8 +54,10 @@ public final class FirstContact {
             } catch (EtcdRefusal wrong) {
                 throw new SetupException("etcd at " + wrong.getMessage(), wrong);
             } catch (JsonProcessingException foreign) {
-                throw new SetupException("etcd has keys under this cluster's name that Throng did not write;"
-                        + " delete them, or choose another --cluster", foreign);
+                throw new SetupException(
+                        "etcd has keys under this cluster's name that Throng did not write;"
+                                + " delete them, or choose another --cluster",
+                        foreign);
             } catch (IOException away) {
                 if (Thread.interrupted()) {
                     throw new InterruptedException();

@@ -31,7 +31,8 @@ final class MemberSearch {
         void run(EtcdConnection connection) throws IOException;
     }
 
-    private record Outcome(EtcdConnection connection, @Nullable IOException failure) {}
+    private record Outcome(
+            EtcdConnection connection, @Nullable IOException failure) {}
 
     private final List<URI> members;
     private final Function<URI, EtcdConnection> connector;

@@ -1,13 +1,13 @@
 package dev.throng.internal.cluster.handoff;
 
 import dev.throng.internal.cluster.map.ClusterMember;
+import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.internal.protocol.server.Login;
 import dev.throng.internal.protocol.wire.NetcodeConstants;
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.server.shared.transfer.HandoffTicket;
 import dev.throng.internal.server.shared.transfer.WorldAddress;
-import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.internal.server.spi.TokenSettings;
 import dev.throng.net.Message;
 import dev.throng.token.ServerKey;
@@ -84,6 +84,11 @@ public final class HandoffTokenMinter {
     }
 
     private static byte[] sign(ServerKey key, long clientId, byte[] body) {
-        return Hmac.of(key, ByteBuffer.allocate(Long.BYTES + body.length).putLong(clientId).put(body).array());
+        return Hmac.of(
+                key,
+                ByteBuffer.allocate(Long.BYTES + body.length)
+                        .putLong(clientId)
+                        .put(body)
+                        .array());
     }
 }

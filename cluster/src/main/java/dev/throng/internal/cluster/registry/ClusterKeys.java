@@ -48,7 +48,8 @@ public final class ClusterKeys {
     /** Throws {@link SetupException} if a member's entry has no release, as in another format. */
     public static ClusterKeys read(ClusterStore store) throws IOException {
         var keys = new ClusterKeys(store.readBefore(RELEASES));
-        for (Map.Entry<String, ClusterStore.Entry> each : keys.snapshot.entries().entrySet()) {
+        for (Map.Entry<String, ClusterStore.Entry> each :
+                keys.snapshot.entries().entrySet()) {
             if (each.getKey().startsWith(MEMBERS)) {
                 JsonNode entry = JSON.readTree(each.getValue().value());
                 if (!entry.hasNonNull("release")) {
@@ -67,7 +68,9 @@ public final class ClusterKeys {
     }
 
     public List<ClusterMember> leasedMembers() {
-        return members.values().stream().filter(member -> hasLease(member.number())).toList();
+        return members.values().stream()
+                .filter(member -> hasLease(member.number()))
+                .toList();
     }
 
     public boolean hasLease(int member) {

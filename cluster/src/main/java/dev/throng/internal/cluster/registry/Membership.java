@@ -1,5 +1,17 @@
 package dev.throng.internal.cluster.registry;
 
+import static dev.throng.internal.cluster.map.TileOwners.NOBODY;
+import static dev.throng.internal.cluster.registry.ClusterKeys.EPOCH;
+import static dev.throng.internal.cluster.registry.ClusterKeys.JSON;
+import static dev.throng.internal.cluster.registry.ClusterKeys.LEADERS;
+import static dev.throng.internal.cluster.registry.ClusterKeys.LEASES;
+import static dev.throng.internal.cluster.registry.ClusterKeys.MAPS;
+import static dev.throng.internal.cluster.registry.ClusterKeys.MEMBERS;
+import static dev.throng.internal.cluster.registry.ClusterKeys.NUMBERS;
+import static dev.throng.internal.cluster.registry.ClusterKeys.RELEASES;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import dev.throng.internal.base.SetupException;
 import dev.throng.internal.cluster.map.ClusterMember;
 import dev.throng.internal.cluster.map.ClusterView;
@@ -17,18 +29,6 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
-
-import static dev.throng.internal.cluster.registry.ClusterKeys.EPOCH;
-import static dev.throng.internal.cluster.registry.ClusterKeys.JSON;
-import static dev.throng.internal.cluster.registry.ClusterKeys.LEADERS;
-import static dev.throng.internal.cluster.registry.ClusterKeys.LEASES;
-import static dev.throng.internal.cluster.registry.ClusterKeys.MAPS;
-import static dev.throng.internal.cluster.registry.ClusterKeys.MEMBERS;
-import static dev.throng.internal.cluster.registry.ClusterKeys.NUMBERS;
-import static dev.throng.internal.cluster.registry.ClusterKeys.RELEASES;
-import static dev.throng.internal.cluster.map.TileOwners.NOBODY;
 
 /**
  * One server's dealings with the store, in turns. A turn writes this server's entry, reads the others', renews the
@@ -207,7 +207,8 @@ public final class Membership {
             TileOwners next = balancer.next(view, lease.shard());
             if (next.revision() != view.map().revision()) {
                 String key = MAPS + lease.shard();
-                store.commit(List.of(isLeader(), keys.isUnchanged(key)), new Put(key, JSON.writeValueAsString(next), 0));
+                store.commit(
+                        List.of(isLeader(), keys.isUnchanged(key)), new Put(key, JSON.writeValueAsString(next), 0));
             }
         }
     }

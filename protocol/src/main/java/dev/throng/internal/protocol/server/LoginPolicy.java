@@ -37,7 +37,16 @@ public record LoginPolicy(
             LongSupplier unixSeconds,
             int clientsMax,
             GameConnectionTerms game) {
-        this(() -> keys, protocolId, lifetimeSeconds, skewSeconds, unixSeconds, () -> 0, TokenJournal.NONE, clientsMax, game);
+        this(
+                () -> keys,
+                protocolId,
+                lifetimeSeconds,
+                skewSeconds,
+                unixSeconds,
+                () -> 0,
+                TokenJournal.NONE,
+                clientsMax,
+                game);
     }
 
     /** What a client with a genuine token is told of a fault, or null. The answer is shorter than any request. */

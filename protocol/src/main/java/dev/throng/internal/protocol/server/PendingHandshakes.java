@@ -168,7 +168,8 @@ final class PendingHandshakes {
             pending.pollFirstEntry();
         }
         if (known == null) {
-            known = new Pending(from.keep(), sealed.tag(), token, key, verdict.entry(), newChallenge(), nowNs + PENDING_NS);
+            known = new Pending(
+                    from.keep(), sealed.tag(), token, key, verdict.entry(), newChallenge(), nowNs + PENDING_NS);
             pending.putLast(known.transport(), known);
         }
         begin(PacketType.CHALLENGE).bytes(known.challenge());

@@ -97,7 +97,8 @@ class HandshakeTest {
         challenged.hello(challenge);
 
         assertThat(simulation.server.count(ProtocolFault.TOKEN_UNREADABLE)).isEqualTo(1);
-        assertThat(refusalOf(client -> client.token.key = player.token.key).text()).contains("key and protocol id");
+        assertThat(refusalOf(client -> client.token.key = player.token.key).text())
+                .contains("key and protocol id");
         assertThat(simulation.server.players).singleElement().returns(null, each -> each.ending);
     }
 
