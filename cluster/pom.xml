@@ -11,6 +11,11 @@
   <artifactId>throng-cluster</artifactId>
   <description>One world on many servers</description>
 
+  <properties>
+    <!-- It has no public API, and .ci/compatibility has no earlier jar of it. -->
+    <japicmp.skip>true</japicmp.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.throng</groupId>

@@ -118,6 +118,7 @@ class SimulatedClusterTest {
     }
 
     @Test
+    @Tag("slow")
     void aReleaseThatTheClusterRefusesSaysWhyAndLeavesItRunning() {
         try (var cluster = SimulatedCluster.builder(game).servers(1).start()) {
             var changed = new Duel(1, new Field.Whole("health", 0, 200));

@@ -55,7 +55,7 @@ final class MessageDamage implements UnaryOperator<byte[]> {
     private byte[] apply(Edit edit, byte[] message) {
         BitReader in = new BitReader().reset(Message.of(message));
         var out = new BitWriter();
-        copy(in, (int) ((long) edit.place() * in.remainingBits() >>> Character.SIZE), out);
+        copy(in, (int) (((long) edit.place() * in.remainingBits()) >>> Character.SIZE), out);
         int amount = edit.how() >>> 3;
         switch (edit.how() & 7) {
             case 0, 1, 2 -> out.flag(!in.flag());
