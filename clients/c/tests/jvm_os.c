@@ -1,12 +1,12 @@
 /*
  * The clock and sockets of the Java test kit's simulated server, which its scenarios link in place of os.c. Each call
- * goes to the JVM, which knows whose turn it is. A client has one link, whichever socket it uses, and no TCP.
+ * goes to the JVM, which knows whose turn it is. A socket's number is its peer's port, and there is no TCP.
  */
 #include "os/os.h"
 
 typedef int64_t (*clock_function)(void);
-typedef void (*send_function)(const uint8_t *bytes, size_t length);
-typedef int (*receive_function)(uint8_t *bytes, size_t capacity, int64_t *age_us);
+typedef void (*send_function)(int port, const uint8_t *bytes, size_t length);
+typedef int (*receive_function)(int port, uint8_t *bytes, size_t capacity, int64_t *age_us);
 
 void jvm_os_attach(clock_function now_us, send_function send, receive_function receive);
 
@@ -37,8 +37,7 @@ bool tg_os_parse_ip(const char *ip, address *parsed) {
 }
 
 os_socket tg_os_open(const address *peer, bool is_stream) {
-    (void)peer;
-    return is_stream ? NO_SOCKET : 0;
+    return is_stream ? NO_SOCKET : peer->port;
 }
 
 void tg_os_close(os_socket socket) {
@@ -46,12 +45,10 @@ void tg_os_close(os_socket socket) {
 }
 
 int tg_os_send(os_socket socket, const uint8_t *bytes, size_t length) {
-    (void)socket;
-    jvm_send(bytes, length);
+    jvm_send((int)socket, bytes, length);
     return (int)length;
 }
 
 int tg_os_receive(os_socket socket, uint8_t *bytes, size_t capacity, int64_t *age_us) {
-    (void)socket;
-    return jvm_receive(bytes, capacity, age_us);
+    return jvm_receive((int)socket, bytes, capacity, age_us);
 }

@@ -10,8 +10,8 @@ import java.time.Duration;
 public final class SimulatedLogin {
     private static final Duration JOIN_TIMEOUT = Duration.ofSeconds(60);
 
-    private final LoginTarget server;
-    private final long clientId;
+    final LoginTarget server;
+    final long clientId;
     private byte[] userData = new byte[0];
     private int clientVersion;
     private Network network = Network.CLEAN;

@@ -10,7 +10,7 @@ import static java.util.Objects.requireNonNull;
 import dev.throng.client.LeaveReason;
 import dev.throng.client.Timeline;
 import dev.throng.testkit.Network;
-import dev.throng.testkit.SimulatedServer;
+import dev.throng.testkit.SimulatedLogin;
 import dev.throng.testkit.SimulatedSocket;
 import dev.throng.world.Draft;
 import dev.throng.world.EventType;
@@ -80,21 +80,22 @@ final class CClient implements ScenarioClient {
     private final MemorySegment pose = arena.allocate(POSE_BYTES, Long.BYTES);
     private final MemorySegment pointer = arena.allocate(ADDRESS);
     private final Map<Long, PendingRequest> requests = new HashMap<>();
-    private final SimulatedServer server;
-    private final SimulatedSocket socket;
+    private final Map<Integer, SimulatedSocket> socketsByPort = new HashMap<>();
+    private final SimulatedLogin login;
     private final CLibrary.Os os = new SimulatedOs();
     private final MemorySegment client;
     private Listener listener = new Listener() {};
+    private Network network;
     private boolean hasMirror;
     private boolean hasArrivalTimes = true;
 
-    CClient(SimulatedServer server, long clientId, Network network) {
-        this.server = server;
-        socket = new SimulatedSocket(server, network);
+    CClient(SimulatedLogin login, Network network) {
+        this.login = login;
+        this.network = network;
         call("throng_create", pointer);
         client = pointer.get(ADDRESS, 0);
         call("throng_set_option", client, THRONG_OPTION_TRANSPORT, THRONG_TRANSPORT_UDP);
-        byte[] token = socket.mintToken(clientId);
+        byte[] token = SimulatedSocket.mintToken(login);
         call("throng_connect", client, arena.allocateFrom(JAVA_BYTE, token), token.length);
     }
 
@@ -110,7 +111,8 @@ final class CClient implements ScenarioClient {
 
     @Override
     public void setNetwork(Network network) {
-        socket.setNetwork(network);
+        this.network = network;
+        socketsByPort.values().forEach(socket -> socket.setNetwork(network));
     }
 
     @Override
@@ -329,25 +331,29 @@ final class CClient implements ScenarioClient {
 
         @Override
         public long nowUs() {
-            return BOOT_US + SimulatedSocket.nowNs(server) / 1000;
+            return BOOT_US + SimulatedSocket.nowNs(login) / 1000;
         }
 
         @Override
-        public void send(MemorySegment bytes) {
-            socket.send(bytes.toArray(JAVA_BYTE));
+        public void send(int port, MemorySegment bytes) {
+            socketTo(port).send(bytes.toArray(JAVA_BYTE));
         }
 
         @Override
-        public int receive(MemorySegment buffer, MemorySegment ageUs) {
-            SimulatedSocket.Datagram datagram = socket.pollReceived();
+        public int receive(int port, MemorySegment buffer, MemorySegment ageUs) {
+            SimulatedSocket.Datagram datagram = socketTo(port).pollReceived();
             if (datagram == null) {
                 return OS_WAIT;
             }
             int length = (int) Math.min(datagram.bytes().byteSize(), buffer.byteSize());
             MemorySegment.copy(datagram.bytes(), 0, buffer, 0, length);
-            long ageNs = hasArrivalTimes ? SimulatedSocket.nowNs(server) - datagram.arrivedNs() : 0;
+            long ageNs = hasArrivalTimes ? SimulatedSocket.nowNs(login) - datagram.arrivedNs() : 0;
             ageUs.set(JAVA_LONG, 0, ageNs / 1000);
             return length;
+        }
+
+        private SimulatedSocket socketTo(int port) {
+            return socketsByPort.computeIfAbsent(port, _ -> new SimulatedSocket(login, port, network));
         }
     }
 }

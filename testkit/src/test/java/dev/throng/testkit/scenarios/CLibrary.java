@@ -34,13 +34,13 @@ import org.junit.jupiter.api.condition.OS;
  * by one thread at a time. Calls are made by name, and take their signature from their arguments.
  */
 final class CLibrary {
-    /** The clock and the socket of the client that is being called. An exception from these would end the JVM. */
+    /** The clock and the sockets of the client that is being called. An exception from these would end the JVM. */
     interface Os {
         long nowUs();
 
-        void send(MemorySegment bytes);
+        void send(int port, MemorySegment bytes);
 
-        int receive(MemorySegment buffer, MemorySegment ageUs);
+        int receive(int port, MemorySegment buffer, MemorySegment ageUs);
     }
 
     private static final Path ROOT = Path.of(System.getProperty("throng.root"));
@@ -72,8 +72,8 @@ final class CLibrary {
                 null,
                 "jvm_os_attach",
                 upcall("nowUs", FunctionDescriptor.of(JAVA_LONG)),
-                upcall("send", FunctionDescriptor.ofVoid(ADDRESS, JAVA_LONG)),
-                upcall("receive", FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS)));
+                upcall("send", FunctionDescriptor.ofVoid(JAVA_INT, ADDRESS, JAVA_LONG)),
+                upcall("receive", FunctionDescriptor.of(JAVA_INT, JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS)));
     }
 
     /** Skips the test on a machine that lacks a C compiler or libsodium, unless the whole suite was asked for. */
@@ -144,12 +144,12 @@ final class CLibrary {
         return os.nowUs();
     }
 
-    void send(MemorySegment bytes, long length) {
-        os.send(bytes.reinterpret(length));
+    void send(int port, MemorySegment bytes, long length) {
+        os.send(port, bytes.reinterpret(length));
     }
 
-    int receive(MemorySegment bytes, long capacity, MemorySegment ageUs) {
-        return os.receive(bytes.reinterpret(capacity), ageUs.reinterpret(Long.BYTES));
+    int receive(int port, MemorySegment bytes, long capacity, MemorySegment ageUs) {
+        return os.receive(port, bytes.reinterpret(capacity), ageUs.reinterpret(Long.BYTES));
     }
 
     void predictRunning(MemorySegment client, MemorySegment body, MemorySegment input, double seconds) {

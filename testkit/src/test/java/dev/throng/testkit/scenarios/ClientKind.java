@@ -1,7 +1,7 @@
 package dev.throng.testkit.scenarios;
 
 import dev.throng.testkit.Network;
-import dev.throng.testkit.SimulatedServer;
+import dev.throng.testkit.SimulatedLogin;
 import java.util.Locale;
 import java.util.stream.Stream;
 
@@ -16,10 +16,10 @@ enum ClientKind {
         return name == null ? Stream.of(values()) : Stream.of(valueOf(name.toUpperCase(Locale.ROOT)));
     }
 
-    ScenarioClient connect(SimulatedServer server, long clientId, Network network) {
+    ScenarioClient connect(SimulatedLogin login, Network network) {
         return switch (this) {
-            case JAVA -> new JavaClient(server, clientId, network);
-            case C -> new CClient(server, clientId, network);
+            case JAVA -> new JavaClient(login, network);
+            case C -> new CClient(login, network);
         };
     }
 }

@@ -7,7 +7,7 @@ import dev.throng.client.RemoteEvent;
 import dev.throng.client.Timeline;
 import dev.throng.testkit.Network;
 import dev.throng.testkit.SimulatedClient;
-import dev.throng.testkit.SimulatedServer;
+import dev.throng.testkit.SimulatedLogin;
 import dev.throng.world.Draft;
 import dev.throng.world.EventType;
 import dev.throng.world.Field;
@@ -23,8 +23,8 @@ final class JavaClient implements ScenarioClient {
     private Listener listener = new Listener() {};
     private Mirror mirror;
 
-    JavaClient(SimulatedServer server, long clientId, Network network) {
-        client = server.connect(clientId, network, new ListenerAdapter());
+    JavaClient(SimulatedLogin login, Network network) {
+        client = login.network(network).listener(new ListenerAdapter()).connect();
     }
 
     @Override

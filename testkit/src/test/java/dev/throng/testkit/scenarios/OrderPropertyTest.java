@@ -1,5 +1,8 @@
 package dev.throng.testkit.scenarios;
 
+import static dev.throng.testkit.scenarios.LaterRelease.CHIME;
+import static dev.throng.testkit.scenarios.LaterRelease.RANK;
+import static dev.throng.testkit.scenarios.LaterRelease.WISP;
 import static dev.throng.testkit.scenarios.ScenarioGame.NEWS;
 import static dev.throng.testkit.scenarios.ScenarioGame.NOISE;
 import static dev.throng.testkit.scenarios.ScenarioGame.VALUE;
@@ -12,6 +15,7 @@ import dev.throng.client.Timeline;
 import dev.throng.game.Entity;
 import dev.throng.game.Packing;
 import dev.throng.game.Request;
+import dev.throng.game.Scene;
 import dev.throng.game.Views;
 import dev.throng.game.World;
 import dev.throng.testkit.Network;
@@ -29,6 +33,7 @@ import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -51,12 +56,21 @@ class OrderPropertyTest extends ScenarioSuite {
     private RandomGenerator random;
     private ScenarioClient client;
     private OrderChecker checker;
+    private boolean hasRoll;
     private boolean isTeleporting;
     private int unansweredCount;
 
     static Stream<Arguments> seeds() {
+        return seedsAndTimelines(20);
+    }
+
+    static Stream<Arguments> fewerSeeds() {
+        return seedsAndTimelines(6);
+    }
+
+    private static Stream<Arguments> seedsAndTimelines(int defaultCount) {
         long first = Long.getLong("throng.seed", 0);
-        return LongStream.range(first, first + Integer.getInteger("throng.seeds", 20))
+        return LongStream.range(first, first + Integer.getInteger("throng.seeds", defaultCount))
                 .boxed()
                 .flatMap(seed -> Stream.of(Timeline.values()).map(timeline -> Arguments.of(seed, timeline)));
     }
@@ -64,6 +78,18 @@ class OrderPropertyTest extends ScenarioSuite {
     @ParameterizedTest(name = "seed {0}, {1}")
     @MethodSource("seeds")
     void whatIsHeardComesWithItsWorldAndItsTick(long seed, Timeline timeline) {
+        check(seed, timeline);
+    }
+
+    @Tag("slow")
+    @ParameterizedTest(name = "seed {0}, {1}")
+    @MethodSource("fewerSeeds")
+    void soItDoesForAClientOfAnEarlierRelease(long seed, Timeline timeline) {
+        hasRoll = true;
+        check(seed, timeline);
+    }
+
+    private void check(long seed, Timeline timeline) {
         random = new SplittableRandom(seed);
         boolean isExact = seed % 5 == 0;
         int tickRate = List.of(10, 20, 20, 60).get(random.nextInt(4));
@@ -72,8 +98,14 @@ class OrderPropertyTest extends ScenarioSuite {
                 : network(random.nextInt(1, 80), random.nextInt(150), random.nextDouble(0.2));
         game.views = isExact ? new Views(FOCUS) : randomViews();
         try {
-            start(tickRate, seed);
-            joinAndCheck(network, timeline, isExact);
+            if (hasRoll) {
+                joinAndRoll(tickRate, seed, network, timeline);
+            } else {
+                start(tickRate, seed);
+                game.onJoin = history::onJoin;
+                client = join(network, timeline);
+            }
+            startChecking(timeline, isExact);
             playAtRandom();
             assertSettles(isExact);
         } catch (AssertionError | RuntimeException failure) {
@@ -100,15 +132,23 @@ class OrderPropertyTest extends ScenarioSuite {
                 .withBytesPerSecond(random.nextInt(3) == 0 ? 2500 : 64_000);
     }
 
-    private void joinAndCheck(Network network, Timeline timeline, boolean isExact) {
-        server.worlds().forEach(world -> scenes.put(world, new RandomScene(world.scene(), random)));
-        game.onJoin = history::onJoin;
+    private void joinAndRoll(int tickRate, long seed, Network network, Timeline timeline) {
+        var earlier = new ScenarioGame();
+        game.schema = LaterRelease.schemaAfter(earlier.schema);
+        startBeforeRoll(earlier, tickRate, seed);
+        client = join(network, timeline);
+        roll();
+        play(3);
+        history.onJoin(worlds().getFirst(), lastPlayer());
+    }
+
+    private void startChecking(Timeline timeline, boolean isExact) {
+        worlds().forEach(world -> scenes.put(world, new RandomScene(world.scene(), random)));
         game.onLeave = (_, _) -> {
             history.onLeave();
             deferred.clear();
             isTeleporting = false;
         };
-        client = join(network, timeline);
         long ticksPerSend = Math.round(game.views.packing().interval().toNanos() / 1e9 / scene.tickSeconds());
         checker = new OrderChecker(history, client, timeline, isExact, ticksPerSend, this::nowSeconds);
         client.setListener(checker);
@@ -158,11 +198,27 @@ class OrderPropertyTest extends ScenarioSuite {
     }
 
     private void talk(Stay stay) {
+        if (hasRoll && random.nextBoolean()) {
+            useWhatTheClientLacks(stay);
+        }
         switch (random.nextInt(10)) {
             case 0 -> sendEvent(stay, NEWS);
             case 1 -> sendEvent(stay, NOISE);
             case 2 -> answerDeferred();
             default -> {}
+        }
+    }
+
+    private void useWhatTheClientLacks(Stay stay) {
+        Scene here = stay.world.scene();
+        here.event(CHIME).sendTo(stay.player);
+        List.copyOf(here.all(WISP)).forEach(Entity::despawn);
+        here.event(CHIME).sendToViewers(here.spawn(WISP, 0, 0));
+        for (Entity entity : scenes.get(stay.world).entities) {
+            if (random.nextInt(20) == 0) {
+                entity.set(RANK, random.nextInt(100));
+                here.event(CHIME).sendToViewers(entity);
+            }
         }
     }
 

@@ -6,7 +6,11 @@ import static org.assertj.core.api.Assertions.fail;
 import dev.throng.client.Timeline;
 import dev.throng.game.Player;
 import dev.throng.game.Scene;
+import dev.throng.game.World;
+import dev.throng.testkit.ClusterServer;
 import dev.throng.testkit.Network;
+import dev.throng.testkit.SimulatedCluster;
+import dev.throng.testkit.SimulatedLogin;
 import dev.throng.testkit.SimulatedServer;
 import dev.throng.testkit.SimulatedSocket;
 import java.time.Duration;
@@ -14,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.Parameter;
@@ -50,6 +55,11 @@ abstract class ScenarioSuite {
     private final List<ScenarioClient> clients = new ArrayList<>();
     SimulatedServer server;
 
+    /** Takes the place of {@link #server} in a scenario that has a roll. */
+    private SimulatedCluster cluster;
+
+    private LongFunction<SimulatedLogin> logins;
+
     /** The scene of the first zone, which players join. */
     Scene scene;
 
@@ -68,7 +78,37 @@ abstract class ScenarioSuite {
 
     void start(int tickRate, long seed) {
         server = new SimulatedServer(game, tickRate, seed);
+        logins = server::login;
         scene = server.world().scene();
+    }
+
+    /** Starts a cluster with one server, of an earlier release than {@link #game}. */
+    void startBeforeRoll(ScenarioGame earlier, int tickRate, long seed) {
+        cluster = SimulatedCluster.builder(earlier)
+                .servers(1)
+                .tickRate(tickRate)
+                .seed(seed)
+                .start();
+        ClusterServer first = cluster.servers().getFirst();
+        logins = first::login;
+        scene = first.world().scene();
+    }
+
+    /** Replaces the cluster's server with one of {@link #game}, while the clients play on. */
+    void roll() {
+        ClusterServer old = cluster.servers().getFirst();
+        ClusterServer next = cluster.startServer(game);
+        old.drain();
+        playUntil(30, () -> next.world().players().size() == clients.size());
+        play(1);
+        old.stop();
+        logins = next::login;
+        scene = next.world().scene();
+    }
+
+    /** The zones, and then the instances. */
+    List<World> worlds() {
+        return cluster == null ? server.worlds() : cluster.servers().getFirst().worlds();
     }
 
     @AfterEach
@@ -77,15 +117,18 @@ abstract class ScenarioSuite {
         if (server != null) {
             server.close();
         }
+        if (cluster != null) {
+            cluster.close();
+        }
     }
 
     /** Plays until a new client has had its first snapshot. */
     ScenarioClient join(Network network) {
-        return join(SimulatedSocket.nextClientId(server), network);
+        return join(cluster == null ? SimulatedSocket.nextClientId(server) : clients.size() + 1, network);
     }
 
     ScenarioClient join(long clientId, Network network) {
-        ScenarioClient client = kind.connect(server, clientId, network);
+        ScenarioClient client = kind.connect(logins.apply(clientId), network);
         clients.add(client);
         playUntil(30, client::isPlaying);
         return client;
@@ -100,7 +143,7 @@ abstract class ScenarioSuite {
     }
 
     Player lastPlayer() {
-        return server.world().players().getLast();
+        return worlds().getFirst().players().getLast();
     }
 
     /** Has the game do something at each tick of the first zone. */
@@ -119,12 +162,17 @@ abstract class ScenarioSuite {
     }
 
     double nowSeconds() {
-        return SimulatedSocket.nowNs(server) / 1e9;
+        return SimulatedSocket.nowNs(logins.apply(0)) / 1e9;
     }
 
     /** Lets time pass with no client polled. */
     void pass(double seconds) {
-        server.run(Duration.ofNanos(Math.round(seconds * 1e9)));
+        Duration duration = Duration.ofNanos(Math.round(seconds * 1e9));
+        if (cluster == null) {
+            server.run(duration);
+        } else {
+            cluster.run(duration);
+        }
     }
 
     /** Lets a frame's time pass, and then polls every client. */
