@@ -30,9 +30,10 @@ public interface SceneGame extends Game {
      * A player has crossed a frontier from another server, whose game heard {@code onLeave} with {@code MOVED}. This
      * method is called in place of {@code onJoin}, and the player has their avatar and all that they own. A {@link
      * PersistentGame} must override it, or the game might save a character that it has not read. The override may be
-     * empty if the game keeps everything in entities.
+     * empty if the game keeps everything in entities, until a release's {@link PersistentGame#upgradeCharacter} changes
+     * a value. The entities arrive as the older server had them, so this method must then set that value.
      *
-     * @param saved what {@code onSave} gave on the other server, or empty if the game saves nothing
+     * @param saved what {@code onSave} gave on the other server, after any upgrade, or empty if the game saves nothing
      */
     default void onCross(Player player, byte[] saved) {
         if (this instanceof PersistentGame) {

@@ -66,7 +66,10 @@ final class RealmGame implements SceneGame, PersistentGame {
         dungeons.onJoin(player, hero);
     }
 
-    /** The hero's fields and the player's groups have crossed with them, and there is nothing else. */
+    /**
+     * The hero's fields and the player's groups have crossed with them, and there is nothing else. A release whose
+     * {@code upgradeCharacter} changes a value must set it here.
+     */
     @Override
     public void onCross(Player player, byte[] saved) {}
 

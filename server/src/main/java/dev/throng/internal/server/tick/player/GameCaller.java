@@ -20,6 +20,7 @@ import dev.throng.net.EndReason;
 import dev.throng.net.Message;
 import dev.throng.world.Values;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
@@ -90,10 +91,18 @@ public final class GameCaller {
         return hasReturned;
     }
 
-    /** Upgrades the character first. Returns false if the game threw. */
+    /** Upgrades the character first. Returns false if the game threw, or would save the character as it was before. */
     public boolean onCross(Player player, int savedVersion, int version, byte[] saved) {
-        byte[] upgraded = upgradeCharacter(savedVersion, version, saved);
-        return upgraded != null && onCross(player, upgraded);
+        byte[] upgraded = upgradeCharacter(savedVersion, version, savedVersion == version ? saved : saved.clone());
+        boolean hasChanged = !Arrays.equals(upgraded, saved);
+        if (upgraded == null || !onCross(player, upgraded)) {
+            return false;
+        }
+        boolean losesUpgrade = hasChanged && Arrays.equals(onSave(player), saved);
+        if (losesUpgrade) {
+            report("onCross", new IllegalStateException("onCross must restore what upgradeCharacter has changed"));
+        }
+        return !losesUpgrade;
     }
 
     /** Null if the game threw. */
