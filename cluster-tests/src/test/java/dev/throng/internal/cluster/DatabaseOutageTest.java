@@ -151,6 +151,37 @@ class DatabaseOutageTest {
         }
     }
 
+    @Test
+    void aSwitchThatWaitsHoldsOnlyTheFirstUnreliableMessages() {
+        start(2, 1);
+        SimulatedPlayer rover = cluster.join(1, west);
+        rover.moveTo(-50, 0, west);
+        east.isDeafToPlayers = true;
+        int socketCount = east.sockets.size();
+        rover.avatar().moveTo(50, 0);
+        cluster.runUntil(() -> east.sockets.size() > socketCount);
+        cluster.machines.forEach(machine -> machine.lacksDatabase = true);
+        begin(rover, Business.SAVE);
+        east.isDeafToPlayers = false;
+        cluster.runTicks(TICK_RATE);
+
+        // The client sends an input at each tick.
+        cluster.runTicks(200);
+        rover.trySend(Channel.UNRELIABLE, Message.of("early".getBytes(UTF_8)));
+        cluster.runTicks(60);
+        rover.trySend(Channel.UNRELIABLE, Message.of("late".getBytes(UTF_8)));
+        rover.trySend(Channel.ORDERED, Message.of("order".getBytes(UTF_8)));
+        cluster.runTicks(TICK_RATE);
+        assertThat(game.orders).isEmpty();
+        cluster.machines.forEach(machine -> machine.lacksDatabase = false);
+        cluster.runTicks(3 * TICK_RATE);
+
+        assertThat(game.orders).containsExactly("early", "order");
+        rover.trySend(Channel.UNRELIABLE, Message.of("arrived".getBytes(UTF_8)));
+        cluster.runTicks(TICK_RATE);
+        assertThat(game.orders).endsWith("arrived");
+    }
+
     @ParameterizedTest
     @EnumSource(Business.class)
     void nobodyIsDisconnectedWhicheverStepOfACrossingItComesAt(Business business) {

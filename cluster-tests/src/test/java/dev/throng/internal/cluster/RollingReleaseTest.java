@@ -66,6 +66,21 @@ class RollingReleaseTest {
 
     @ParameterizedTest
     @MethodSource("seeds")
+    void norDoesOneThatStopsEachServerBeforeItsSuccessorStarts(long seed) {
+        start(seed);
+        for (SimulatedNode old : List.copyOf(cluster.machines)) {
+            old.stop();
+            cluster.runTicks(random.nextInt(100));
+            startPatched();
+        }
+        settle();
+
+        assertThat(endings).isEmpty();
+        assertNothingIsLostOrDoubled();
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
     void crashesDuringARollLoseAndDoubleNothing(long seed) {
         start(seed);
 
