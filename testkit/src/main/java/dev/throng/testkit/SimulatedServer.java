@@ -267,20 +267,11 @@ public final class SimulatedServer implements AutoCloseable {
         }
     }
 
-    ConnectToken mint(long clientId) {
-        return core.mint(clientId);
-    }
-
     int nextPort() {
         return downLinks.size() + 1;
     }
 
-    /** Gives the {@link #nextPort} to a client. */
-    void addPort(Consumer<byte[]> downLink) {
-        downLinks.add(downLink);
-    }
-
-    void receive(int port, byte[] datagram) {
+    private void receive(int port, byte[] datagram) {
         core.receive(port, MemorySegment.ofArray(datagram), 0, datagram.length);
         serverLoop.wake();
     }
@@ -366,7 +357,7 @@ public final class SimulatedServer implements AutoCloseable {
         @Override
         public Consumer<byte[]> openSocket(InetSocketAddress server, Consumer<byte[]> downLink) {
             int port = nextPort();
-            addPort(downLink);
+            downLinks.add(downLink);
             return datagram -> receive(port, datagram);
         }
 
