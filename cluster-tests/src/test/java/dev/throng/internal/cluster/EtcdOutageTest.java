@@ -2,6 +2,9 @@ package dev.throng.internal.cluster;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.throng.internal.cluster.registry.ClusterStore;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import dev.throng.net.Ending;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -172,6 +175,152 @@ class EtcdOutageTest {
         assertThat(TreasureGame.chestsOf(cluster))
                 .hasSize(1)
                 .isEqualTo(List.copyOf(servers.get(2).world().scene().all(CHEST)));
+    }
+
+    @Test
+    @Tag("slow")
+    void aStopDuringAnOutageDisconnectsOnlyItsOwnPlayersAndARollGoesOnAfterwards() {
+        cluster.register.stopEtcd();
+        SimulatedNode newcomer = cluster.start(game);
+        servers.getFirst().stop();
+        cluster.run(LEASE.multipliedBy(2));
+        assertThat(players.getFirst().ending.reason()).isEqualTo(EndReason.SHUTDOWN);
+
+        cluster.register.startEtcd();
+        cluster.runUntil(() -> newcomer.node.unreadiness() == null);
+        servers.get(1).stop();
+        cluster.run(LEASE.multipliedBy(3));
+
+        assertThat(players.get(1).ending).isNull();
+        assertUndisturbed(2);
+        assertThat(ownersOf(newcomer)).containsOnly(numbers.get(2), newcomer.node.number());
+    }
+
+    @Test
+    @Tag("slow")
+    void aServerThatJoinsAsEtcdReturnsCostsNoGraceToThoseThatComeLater() {
+        cluster.register.stopEtcd();
+        SimulatedNode newcomer = cluster.start(game);
+        cluster.run(LEASE.multipliedBy(2));
+
+        servers.get(1).lacksEtcd = servers.get(2).lacksEtcd = true;
+        cluster.register.startEtcd();
+        cluster.run(LEASE.minusSeconds(1));
+        servers.forEach(server -> server.lacksEtcd = false);
+        cluster.run(LEASE);
+
+        assertThat(newcomer.node.unreadiness()).isNull();
+        IntStream.range(0, 3).forEach(this::assertUndisturbed);
+    }
+
+    @Test
+    @Tag("slow")
+    void theLastServerGivesWayUntilEtcdIsBack() {
+        SimulatedNode last = servers.getLast();
+        cluster.register.stopEtcd();
+        servers.get(0).isDead = servers.get(1).isDead = true;
+        cluster.run(LEASE.multipliedBy(2));
+        assertThat(players.getLast().ending.reason()).isEqualTo(EndReason.OVERLOADED);
+
+        cluster.register.startEtcd();
+        cluster.run(LEASE.multipliedBy(3));
+
+        assertThat(ownersOf(last)).containsOnly(last.node.number());
+        cluster.join(players.getLast().clientId, last);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    @Tag("slow")
+    void anOutageOfTheDatabaseTooDisconnectsNobody(int cutOffCount) {
+        cluster.register.stopEtcd();
+        servers.subList(0, cutOffCount).forEach(server -> server.lacksDatabase = true);
+        cluster.run(Duration.ofSeconds(30));
+
+        for (SimulatedNode server : servers) {
+            server.lacksDatabase = false;
+            cluster.run(LEASE);
+        }
+
+        IntStream.range(0, 3).forEach(this::assertUndisturbed);
+    }
+
+    @Test
+    @Tag("slow")
+    void afterEtcdHasLostItsDataAllJoinUnderNewNumbers() {
+        cluster.register.eraseEtcd();
+        cluster.run(LEASE);
+
+        assertThat(players).allMatch(player -> player.ending != null);
+        assertThat(servers).allMatch(server -> server.node.unreadiness() == null);
+        assertThat(servers).map(server -> server.node.number()).doesNotContainAnyElementsOf(numbers);
+    }
+
+    @Test
+    @Tag("slow")
+    void aMajorityThatHasNotSeenEtcdLoseItsDataIsFencedOff() {
+        servers.get(0).lacksEtcd = servers.get(1).lacksEtcd = true;
+        cluster.register.eraseEtcd();
+
+        cluster.run(LEASE.multipliedBy(3));
+
+        assertThat(gems).noneMatch(Entity::exists);
+    }
+
+    @Test
+    @Tag("slow")
+    void anEtcdThatIsFullCostsNoLease() {
+        cluster.run(Duration.ofSeconds(2));
+        cluster.register.isFull = true;
+        cluster.join(9, servers.getFirst());
+
+        cluster.run(LEASE.multipliedBy(3));
+
+        IntStream.range(0, 3).forEach(this::assertUndisturbed);
+    }
+
+    @Test
+    @Tag("slow")
+    void aDeadServerIsRemovedThoughEtcdIsSlow() {
+        cluster.register.turnLength = LEASE.dividedBy(3);
+        servers.getFirst().isDead = true;
+
+        cluster.run(LEASE.multipliedBy(3));
+
+        assertThat(ownersOf(servers.getLast())).containsOnly(numbers.get(1), numbers.get(2));
+    }
+
+    @Test
+    @Tag("slow")
+    void aJoinWhoseAnswerIsLostLeavesNoSecondMember() {
+        var isFirst = new AtomicBoolean(true);
+        cluster.register.losesAnswer =
+                write -> write instanceof ClusterStore.Put put && put.key().equals("numbers") && isFirst.getAndSet(false);
+        SimulatedNode newcomer = cluster.start(game);
+
+        cluster.runUntil(() -> newcomer.node.unreadiness() == null);
+
+        assertThat(isFirst).isFalse();
+        assertThat(newcomer.node.view().members()).hasSize(4);
+    }
+
+    @Test
+    @Tag("slow")
+    void aDrainIsCalledOffThoughTheAnswerToItsStartWasLost() {
+        SimulatedNode server = servers.getFirst();
+        cluster.register.assignTiles("1", ownersOf(server));
+        cluster.run(Duration.ofSeconds(2));
+        cluster.register.losesAnswer = _ -> {
+            server.isDraining = false;
+            return true;
+        };
+        server.isDraining = true;
+        cluster.runUntil(() -> !server.isDraining);
+        cluster.register.losesAnswer = _ -> false;
+
+        cluster.run(Duration.ofSeconds(2));
+
+        assertThat(server.node.view().isOpen(numbers.getFirst())).isTrue();
     }
 
     private void assertUndisturbed(int index) {

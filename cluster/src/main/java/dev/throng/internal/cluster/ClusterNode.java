@@ -318,8 +318,13 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
     }
 
     @Override
+    public boolean hasEtcd() {
+        return !lease.lacksEtcd();
+    }
+
+    @Override
     public boolean keepsLeaseWhenRevoked() {
-        boolean keepsLease = !lease.lacksEtcd();
+        boolean keepsLease = hasEtcd();
         if (!keepsLease) {
             lease.end(number(), "the database says that another server has taken them");
         }
@@ -459,7 +464,7 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
                         players[tile],
                         grid.outlineOf(tile)))
                 .toList();
-        return new ClusterStatus(latest.self(), !lease.lacksEtcd(), servers, tiles, named);
+        return new ClusterStatus(latest.self(), hasEtcd(), servers, tiles, named);
     }
 
     private static ClusterStatus.Server statusOf(ClusterMember member, int[] owners) {

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Takes each simulated server's turns with a {@link SimulatedStore}, as its etcd thread would. */
@@ -26,6 +27,15 @@ public final class SimulatedRegistry {
 
     /** The first servers have all joined by then, so the first map shares the tiles among them. */
     private static final long FIRST_MAP_NS = SECONDS.toNanos(1);
+
+    /** As an etcd that is over its quota, it stores no key and grants no lease, but does all else. */
+    public boolean isFull;
+
+    /** The least time between two turns of a server, as with an etcd that answers slowly. */
+    public Duration turnLength = Duration.ZERO;
+
+    /** By its first write, whether a transaction times out after it has been committed. */
+    public Predicate<ClusterStore.Write> losesAnswer = _ -> false;
 
     private final ClusterSimulator cluster;
     private final SimulatedStore store;
@@ -53,6 +63,11 @@ public final class SimulatedRegistry {
         }
     }
 
+    /** As when etcd has lost its data. */
+    public void eraseEtcd() {
+        store.erase();
+    }
+
     /** Gives a shard's tiles to these servers, and moves no tile by itself from then on. */
     public void assignTiles(String shard, int[] owners) {
         isBalancing = false;
@@ -70,6 +85,7 @@ public final class SimulatedRegistry {
     private final class Connection implements ClusterNode.Registry, ClusterStore {
         private final NodeSimulator machine;
         private @Nullable Membership membership;
+        private long nextTurnNs;
 
         Connection(NodeSimulator machine) {
             this.machine = machine;
@@ -110,13 +126,19 @@ public final class SimulatedRegistry {
         @Override
         public boolean commit(List<Condition> conditions, Write... writes) throws IOException {
             boolean isMap = writes[0] instanceof Put put && put.key().startsWith(ClusterKeys.MAPS);
-            return (!isMap || (isBalancing && cluster.clock.nowNs() >= FIRST_MAP_NS))
-                    && reach().commit(conditions, writes);
+            if (isMap && !(isBalancing && cluster.clock.nowNs() >= FIRST_MAP_NS)) {
+                return false;
+            }
+            boolean isCommitted = (writes[0] instanceof Put ? reachRoom() : reach()).commit(conditions, writes);
+            if (losesAnswer.test(writes[0])) {
+                throw new IOException("etcd's answer has not come");
+            }
+            return isCommitted;
         }
 
         @Override
         public long grant(Duration length) throws IOException {
-            return reach().grant(length);
+            return reachRoom().grant(length);
         }
 
         @Override
@@ -125,6 +147,10 @@ public final class SimulatedRegistry {
         }
 
         private void turn() {
+            if (cluster.clock.nowNs() < nextTurnNs) {
+                return;
+            }
+            nextTurnNs = cluster.clock.nowNs() + turnLength.toNanos();
             try {
                 if (membership != null && machine.isRunning() && membership.turn(this)) {
                     hurry();
@@ -132,6 +158,13 @@ public final class SimulatedRegistry {
             } catch (IOException _) {
                 // The next turn tries again.
             }
+        }
+
+        private ClusterStore reachRoom() throws IOException {
+            if (isFull) {
+                throw new IOException("etcd has no space");
+            }
+            return reach();
         }
 
         private ClusterStore reach() throws IOException {

@@ -32,6 +32,13 @@ final class SimulatedStore implements ClusterStore {
         leases.replaceAll((_, lease) -> leaseOf(lease.lengthNs()));
     }
 
+    void erase() {
+        entries.clear();
+        leasesByKey.clear();
+        leases.clear();
+        revision = 0;
+    }
+
     @Override
     public Snapshot readBefore(String key) {
         expire();

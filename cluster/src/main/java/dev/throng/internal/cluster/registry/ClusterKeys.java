@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * leases/NUMBER    that server's lease, under the lease itself
  * maps/SHARD       JSON, written only by the leader
  * members/NUMBER   JSON, which stays until that server leaves or another removes it
- * numbers          empty: its version is the last server's number
+ * numbers          the last server's number
  * releases/NUMBER  JSON. These are long, and sort last so that a snapshot can leave them out.
  * </pre>
  */
@@ -95,8 +95,14 @@ public final class ClusterKeys {
         return new ShardState(
                 snapshot.revision(),
                 shard,
-                (int) isUnchanged(NUMBERS).version(),
+                lastNumber(),
                 members,
                 map == null || map.owners().length != grid.count() ? TileOwners.empty(grid) : map);
+    }
+
+    /** An earlier cluster may have left the key empty, with its version as the number. */
+    private int lastNumber() {
+        String stored = valueOf(NUMBERS);
+        return stored == null || stored.isEmpty() ? (int) isUnchanged(NUMBERS).version() : Integer.parseInt(stored);
     }
 }

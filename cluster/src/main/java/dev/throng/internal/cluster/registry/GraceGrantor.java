@@ -35,8 +35,9 @@ final class GraceGrantor {
         return nowNs >= contactEndNs;
     }
 
-    void onContact(long askedNs, long nowNs, ClusterKeys keys) {
-        if (lacksEtcd(nowNs)) {
+    /** A silence was an outage if a turn failed in it, or if it was long. A slow etcd would otherwise never seem back. */
+    void onContact(long askedNs, long nowNs, boolean followsFailure, ClusterKeys keys) {
+        if (lacksEtcd(followsFailure ? nowNs : nowNs - leaseNs)) {
             recoveryEndNs = contactEndNs == Long.MIN_VALUE ? Long.MIN_VALUE : nowNs + RECOVERY_LEASES * leaseNs;
             contactStartNs = nowNs;
             seenWithLease.clear();

@@ -49,8 +49,18 @@ public final class Membership {
     private final String epoch;
     private final KnownReleases releases;
     private int number = NOBODY;
+
+    /** A store that has lost its data must not give these numbers out again, since the database fences by them. */
+    private int lastNumber;
+
     private long leaseId;
+
+    /** What the store has of this server, or empty if that is in doubt. */
     private String entry = "";
+
+    /** Whether the last turn ended before it had read the keys and renewed the lease. */
+    private boolean wasCutShort;
+
     private @Nullable TileBalancer balancer;
     private long nextRoundNs;
 
@@ -67,9 +77,19 @@ public final class Membership {
         if (number != NOBODY && lease.hasEnded()) {
             leave(store);
         }
-        if (number != NOBODY) {
+        try {
             report(store);
+        } catch (IOException failure) {
+            // An etcd that is full refuses the entry, but still renews the lease.
+            follow(store);
+            throw failure;
         }
+        return follow(store);
+    }
+
+    private boolean follow(ClusterStore store) throws IOException {
+        boolean followsFailure = wasCutShort;
+        wasCutShort = true;
         long askedNs = server.nowNs();
         ClusterKeys keys = ClusterKeys.read(store);
         checkEpoch(store, keys);
@@ -78,15 +98,17 @@ public final class Membership {
             return false;
         }
         ShardState state = keys.stateOf(lease.shard(), server.tileGrid());
+        lastNumber = Math.max(lastNumber, state.lastNumber());
         if (number != NOBODY && !isOwn(keys.members().get(number))) {
             lease.end(number, "etcd no longer lists it");
             forgetNumber();
         }
-        lease.onRead(state, known);
         if (number != NOBODY && !tryRenew(store, keys)) {
             return true;
         }
-        lease.onContact(askedNs, keys);
+        wasCutShort = false;
+        lease.onRead(state, known);
+        lease.onContact(askedNs, followsFailure, keys);
         if (number == NOBODY) {
             releases.requireCompatible(store, keys);
             keys.leasedMembers().forEach(server::requireAgreement);
@@ -102,7 +124,7 @@ public final class Membership {
             return removeDead(store, silent);
         }
         if (number == NOBODY) {
-            join(store, keys, state.lastNumber() + 1);
+            join(store, keys, lastNumber + 1);
             return true;
         }
         lead(store, keys);
@@ -121,8 +143,8 @@ public final class Membership {
                     new Delete(MEMBERS + number),
                     new Delete(RELEASES + number),
                     new Delete(LEASES + number));
+            store.commit(List.of(isLeader()), new Delete(LEADERS + lease.shard()));
         }
-        store.commit(List.of(isLeader()), new Delete(LEADERS + lease.shard()));
         forgetNumber();
     }
 
@@ -131,7 +153,7 @@ public final class Membership {
         balancer = null;
     }
 
-    /** A store that has lost its data gives the same numbers out again, so the number alone does not tell. */
+    /** Another server may have this number, after a join that was in doubt or a loss of the store's data. */
     private boolean isOwn(@Nullable ClusterMember member) {
         return member != null && member.link().equals(server.describe(number).link());
     }
@@ -141,22 +163,29 @@ public final class Membership {
         long askedNs = server.nowNs();
         leaseId = store.grant(lease.length());
         entry = JSON.writeValueAsString(server.describe(next));
+        // If the answer is lost, the next turn finds a number without a lease, and takes the entry out again.
+        number = next;
         if (store.commit(
                 List.of(keys.isUnchanged(NUMBERS)),
-                new Put(NUMBERS, "", 0),
+                new Put(NUMBERS, Integer.toString(next), 0),
                 new Put(MEMBERS + next, entry, 0),
                 new Put(RELEASES + next, server.release().toJson(), 0),
                 putLease(next))) {
-            number = next;
             lease.start(number, askedNs);
             LOG.info("joined the cluster as server {} of the shard {}", number, lease.shard());
+        } else {
+            forgetNumber();
         }
     }
 
     private void report(ClusterStore store) throws IOException {
-        String latest = JSON.writeValueAsString(server.describe(number));
+        String latest = number == NOBODY ? entry : JSON.writeValueAsString(server.describe(number));
+        if (latest.equals(entry)) {
+            return;
+        }
+        entry = "";
         var isLeased = new HasValue(LEASES + number, Long.toString(leaseId));
-        if (!latest.equals(entry) && store.commit(List.of(isLeased), new Put(MEMBERS + number, latest, 0))) {
+        if (store.commit(List.of(isLeased), new Put(MEMBERS + number, latest, 0))) {
             entry = latest;
         }
     }
@@ -170,7 +199,7 @@ public final class Membership {
             return true;
         }
         leaseId = store.grant(lease.length());
-        store.commit(List.of(keys.isUnchanged(MEMBERS + number)), putLease(number));
+        store.commit(List.of(keys.isUnchanged(MEMBERS + number), keys.isUnchanged(LEASES + number)), putLease(number));
         return false;
     }
 

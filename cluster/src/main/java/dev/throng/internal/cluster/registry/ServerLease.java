@@ -5,7 +5,9 @@ import org.slf4j.Logger;
 import org.jspecify.annotations.Nullable;
 import dev.throng.internal.cluster.map.ClusterView;
 import java.util.function.LongSupplier;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.time.Duration;
 import dev.throng.internal.cluster.map.TileOwners;
 import dev.throng.internal.cluster.map.Release;
@@ -35,6 +37,10 @@ public final class ServerLease {
     private final IntFunction<ServerMesh.@Nullable Pipe> pipes;
     private final GraceGrantor grantor;
     private final GraceAnswers answers = new GraceAnswers();
+
+    /** The members whose answers count. One that has joined since this server read etcd has etcd, and would refuse. */
+    private final Set<Integer> voters = new HashSet<>();
+
     private ShardState state;
     private Map<String, Release> releases = Map.of();
     private int self = NOBODY;
@@ -98,6 +104,7 @@ public final class ServerLease {
         }
         if (answer.state() != null && grantor.lacksEtcd(nowNs) && canFollow(answer.state())) {
             state = answer.state();
+            voters.retainAll(state.members().keySet());
         }
         publish();
     }
@@ -138,15 +145,18 @@ public final class ServerLease {
         publish();
     }
 
+    /** A whole exchange with etcd has worked, in which these keys were read. */
+    synchronized void onContact(long askedNs, boolean followsFailure, ClusterKeys keys) {
+        grantor.onContact(askedNs, clock.getAsLong(), followsFailure, keys);
+    }
+
+    /** Call it after the renewal, since the grace that has kept the lease may not be that of most of these members. */
     synchronized void onRead(ShardState latest, Map<String, Release> known) {
         state = latest;
         releases = known;
+        voters.clear();
+        voters.addAll(latest.members().keySet());
         publish();
-    }
-
-    /** A whole exchange with etcd has worked, in which these keys were read. */
-    synchronized void onContact(long askedNs, ClusterKeys keys) {
-        grantor.onContact(askedNs, clock.getAsLong(), keys);
     }
 
     /** Whether a member with no lease may be removed now. If so, it is granted no more grace. */
@@ -167,7 +177,7 @@ public final class ServerLease {
     }
 
     private long endNs() {
-        long graceNs = answers.grantedNs(state.members().keySet(), clock.getAsLong());
+        long graceNs = answers.grantedNs(voters, clock.getAsLong());
         return Math.max(renewedNs, graceNs) + length.toNanos() - MARGIN_NS;
     }
 

@@ -31,7 +31,7 @@ record EntityLoadRunner(PreparedStatements sql, String serverId) {
                 switch (step) {
                     case EntityLoadStep.Seed seed -> seed(seed);
                     case EntityLoadStep.Fence fence -> fence(fence);
-                    case EntityLoadStep.Survey survey -> survey(survey.holder(), survey.enrols());
+                    case EntityLoadStep.Survey survey -> survey(survey.holder(), survey.enrols(), survey.isFrozen());
                     case EntityLoadStep.Find find -> find(find);
                     case EntityLoadStep.Claim claim -> claim(claim);
                 });
@@ -68,14 +68,14 @@ record EntityLoadRunner(PreparedStatements sql, String serverId) {
         return holders.size();
     }
 
-    private EntityLoadStep.Holders survey(EntityHolder holder, boolean enrols) throws SQLException {
+    private EntityLoadStep.Holders survey(EntityHolder holder, boolean enrols, boolean isFrozen) throws SQLException {
         String world = holder.world();
         boolean isHolder = enrols ? tryEnrol(holder) : !new EntityStatements(sql, world).isRevoked(holder);
         List<EntityLoadStep.Other> listed = new ArrayList<>();
         listed.add(new EntityLoadStep.Other(EntityHolder.NOBODY, 0, false));
         listed.add(new EntityLoadStep.Other(EntityHolder.IN_TRANSIT, 0, false));
-        String list =
-                "SELECT id, member, " + IS_ACTIVE + " FROM throng_holders WHERE world = ? AND id <> ? ORDER BY id";
+        String isActive = isFrozen ? "server IS NOT NULL" : IS_ACTIVE;
+        String list = "SELECT id, member, " + isActive + " FROM throng_holders WHERE world = ? AND id <> ? ORDER BY id";
         try (ResultSet rows = sql.query(list, world, holder.id())) {
             while (rows.next()) {
                 listed.add(new EntityLoadStep.Other(rows.getLong(1), rows.getInt(2), rows.getBoolean(3)));

@@ -16,8 +16,13 @@ public sealed interface EntityLoadStep<R> {
     /** Revokes the zone's holders whose servers have left the cluster. Gives their number. */
     record Fence(String world, IntPredicate hasLeft) implements EntityLoadStep<Integer> {}
 
-    /** Lists the zone's other holders. If {@code enrols}, it first makes this one a holder. */
-    record Survey(EntityHolder holder, boolean enrols) implements EntityLoadStep<Holders> {}
+    /**
+     * Lists the zone's other holders. If {@code enrols}, it first makes this one a holder.
+     *
+     * @param isFrozen whether the cluster's map is frozen. A holder then stays active without a heartbeat, since it
+     *     would take a revocation to mean that it has been removed.
+     */
+    record Survey(EntityHolder holder, boolean enrols, boolean isFrozen) implements EntityLoadStep<Holders> {}
 
     /** Gives the next page of one holder's entities, in the order of their keys. */
     record Find(String world, long holder, String after) implements EntityLoadStep<Page> {}

@@ -55,6 +55,9 @@ public interface Cluster {
     @Nullable
     String unreadiness();
 
+    /** Whether etcd has answered lately. Otherwise the map is frozen. */
+    boolean hasEtcd();
+
     /**
      * Says that the database has revoked this server as a holder of persistent entities. A server with etcd knows that
      * it is still a member. One without must assume that it was removed, so it ends its lease and returns false.

@@ -138,7 +138,7 @@ class EntityJobsTest {
         commit(transact(new EntityTransaction(OTHER, changed, List.of(), List.of(), changed, List.of())));
 
         assertThat(stored()).containsExactly("from beyond");
-        var loaded = (DatabaseJob.Loaded) commit(new DatabaseJob.LoadEntities(new EntityLoadStep.Survey(ONE, true)));
+        var loaded = (DatabaseJob.Loaded) commit(new DatabaseJob.LoadEntities(new EntityLoadStep.Survey(ONE, true, false)));
         assertThat(loaded.value()).isEqualTo(new EntityLoadStep.Holders(true, List.of(), List.of("a")));
     }
 
@@ -151,7 +151,7 @@ class EntityJobsTest {
     }
 
     private void enrol(EntityHolder holder) throws SQLException {
-        commit(new DatabaseJob.LoadEntities(new EntityLoadStep.Survey(holder, true)));
+        commit(new DatabaseJob.LoadEntities(new EntityLoadStep.Survey(holder, true, false)));
     }
 
     private static DatabaseJob spawn(EntityHolder holder, String key) {

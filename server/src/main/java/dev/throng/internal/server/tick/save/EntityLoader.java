@@ -102,7 +102,8 @@ final class EntityLoader {
         if (!isSweeping && world.nowNs >= nextSweepNs) {
             isSweeping = true;
             nextSweepNs = Long.MAX_VALUE;
-            submit(new EntityLoadStep.Survey(holder, !isEnrolled), this::onSurveyed);
+            boolean isFrozen = world.cluster != null && !world.cluster.hasEtcd();
+            submit(new EntityLoadStep.Survey(holder, !isEnrolled, isFrozen), this::onSurveyed);
         }
     }
 
