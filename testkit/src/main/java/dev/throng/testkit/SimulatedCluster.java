@@ -253,7 +253,11 @@ public final class SimulatedCluster implements AutoCloseable {
     }
 
     private void awaitReady(List<ClusterServer> servers) {
-        runUntil(START_TIMEOUT, () -> servers.stream().allMatch(server -> server.simulator.node.unreadiness() == null));
+        runUntil(
+                START_TIMEOUT,
+                () -> servers.stream()
+                        .map(server -> server.simulator.node)
+                        .allMatch(node -> node.unreadiness() == null && !node.lacksScenery()));
         run(ClusterSimulator.SETTLING_TIME);
     }
 

@@ -323,6 +323,12 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
     }
 
     @Override
+    public boolean lacksScenery() {
+        ClusterWorldHooks hooks = hooksByWorld.get(shared);
+        return hooks != null && hooks.lacksScenery();
+    }
+
+    @Override
     public boolean keepsLeaseWhenRevoked() {
         boolean keepsLease = hasEtcd();
         if (!keepsLease) {

@@ -86,6 +86,11 @@ public final class ClusterWorldHooks implements WorldClusterHooks {
         return tilePlayers;
     }
 
+    /** Whether this is the shared world, and its first tiles still lack scenery. Any thread may call it. */
+    public boolean lacksScenery() {
+        return ownedTiles != null && ownedTiles.scenery.isStarting();
+    }
+
     @Override
     public void beforeRecords() {
         readableCount = inbox.size();

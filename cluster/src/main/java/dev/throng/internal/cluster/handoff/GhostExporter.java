@@ -1,5 +1,7 @@
 package dev.throng.internal.cluster.handoff;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.throng.internal.cluster.handoff.NeighbourMessages.Neighbour;
 import dev.throng.internal.cluster.map.TileGrid;
 import dev.throng.internal.cluster.map.TileRouter;
@@ -8,13 +10,14 @@ import dev.throng.internal.protocol.world.Keyframe;
 import dev.throng.internal.server.spi.ClusteredEntity;
 import dev.throng.internal.server.spi.ClusteredScene;
 import dev.throng.internal.server.spi.PersistentEntities;
+import java.util.function.IntUnaryOperator;
 import java.util.function.ToLongFunction;
 import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends the entities near a frontier to other servers as ghosts, and revealed entities to every server. A tick visits only the entities that have changed,
- * unless the map has changed or a neighbour is ready to catch up. It belongs to the tick thread.
+ * Sends the entities near a frontier to other servers as ghosts, and revealed entities to every server. A tick visits
+ * the entities that have changed, and a share of those whose audience may have. It belongs to the tick thread.
  */
 final class GhostExporter {
     private final ClusteredScene scene;
@@ -24,6 +27,11 @@ final class GhostExporter {
     private final SlotSet changed = new SlotSet();
     private final SlotSet withNewFields = new SlotSet();
 
+    /** The entities that are as they were, but whose audience may not be. */
+    private final PacedSlots unchanged = new PacedSlots();
+
+    private final IntUnaryOperator visitor = this::visit;
+
     /** The entities that some neighbour may have a ghost of. */
     private final SlotSet shown = new SlotSet();
 
@@ -32,6 +40,12 @@ final class GhostExporter {
 
     /** Null unless other servers subscribe to tiles, or did so lately. */
     private @Nullable SlotsByTile index;
+
+    /** Of the latest export. */
+    private @Nullable TileRouter router;
+
+    /** Of the latest visit. */
+    private int recordCount;
 
     GhostExporter(
             ClusteredScene scene,
@@ -57,18 +71,23 @@ final class GhostExporter {
         }
     }
 
-    void markAllChanged() {
-        changed.addAllBelow(scene.slotCount());
+    void revisitAll() {
+        unchanged.due.addAllBelow(scene.slotCount());
     }
 
-    /** The first call marks every entity, so that the next export makes the index. */
-    void markChangedIn(int[] tiles, TileGrid grid) {
+    /** Whether a neighbour may still lack some of the ghosts that the map gives it. */
+    boolean isRevisiting() {
+        return unchanged.due.first() != SlotSet.END;
+    }
+
+    /** The first call has every entity revisited, which makes the index. */
+    void revisit(int[] tiles, TileGrid grid) {
         if (index == null) {
             index = new SlotsByTile(grid);
-            markAllChanged();
+            revisitAll();
         }
         for (int tile : tiles) {
-            index.collect(tile, changed);
+            index.collect(tile, unchanged.due);
         }
     }
 
@@ -97,27 +116,21 @@ final class GhostExporter {
     }
 
     /** Tells each neighbour what has changed within its band, and what has left it. */
-    void export(TileRouter router) {
-        neighbours.discover(router.otherServers());
-        if (isAnyCatchingUp()) {
-            markAllChanged();
+    void export(TileRouter current) {
+        router = current;
+        neighbours.discover(current.otherServers());
+        for (Neighbour neighbour : neighbours.all()) {
+            if (neighbour.isKeepingUp && neighbour.ghosts.isBehind) {
+                catchUp(neighbour.ghosts);
+            }
         }
         for (int slot = changed.first(); slot != SlotSet.END; slot = changed.after(slot)) {
             changed.remove(slot);
-            boolean hasNewFields = withNewFields.remove(slot);
-            ClusteredEntity entity = scene.atSlot(slot);
-            // An entity that spawned after this tick's frame is marked again by the next.
-            if (entity != null && !entity.isGhost() && !entity.isNew()) {
-                if (index != null) {
-                    index.place(slot, entity.x(), entity.y());
-                }
-                router.findAudience(entity.x(), entity.y(), audience);
-                boolean isRevealed = entity.disclosure().isRevealed();
-                if (shown.remove(slot) || isRevealed || !audience.isEmpty()) {
-                    updateNeighbours(entity, isRevealed, hasNewFields);
-                }
-            }
+            // A second visit in one tick would send the same delta of its lists again.
+            unchanged.due.remove(slot);
+            visit(slot);
         }
+        unchanged.visitSome(visitor);
         for (Neighbour neighbour : neighbours.all()) {
             neighbour.ghosts.isBehind = !neighbour.isKeepingUp;
             if (neighbour.isKeepingUp) {
@@ -127,13 +140,32 @@ final class GhostExporter {
         }
     }
 
-    private boolean isAnyCatchingUp() {
-        for (Neighbour neighbour : neighbours.all()) {
-            if (neighbour.isKeepingUp && neighbour.ghosts.isBehind) {
-                return true;
+    /** Stale ghosts cannot wait their turn, since what a ghost lacks is judged by the neighbour's last tick. */
+    private void catchUp(SentGhosts ghosts) {
+        for (int slot = ghosts.staleSlots.first(); slot != SlotSet.END; slot = ghosts.staleSlots.after(slot)) {
+            ghosts.staleSlots.remove(slot);
+            changed.add(slot);
+        }
+        revisitAll();
+    }
+
+    /** Returns how many records it wrote. */
+    private int visit(int slot) {
+        recordCount = 0;
+        boolean hasNewFields = withNewFields.remove(slot);
+        ClusteredEntity entity = scene.atSlot(slot);
+        // An entity that spawned after this tick's frame is marked again by the next.
+        if (entity != null && !entity.isGhost() && !entity.isNew()) {
+            if (index != null) {
+                index.place(slot, entity.x(), entity.y());
+            }
+            requireNonNull(router).findAudience(entity.x(), entity.y(), audience);
+            boolean isRevealed = entity.disclosure().isRevealed();
+            if (shown.remove(slot) || isRevealed || !audience.isEmpty()) {
+                updateNeighbours(entity, isRevealed, hasNewFields);
             }
         }
-        return false;
+        return recordCount;
     }
 
     private void updateNeighbours(ClusteredEntity entity, boolean isRevealed, boolean hasNewFields) {
@@ -143,6 +175,7 @@ final class GhostExporter {
             }
             if (!neighbour.isKeepingUp) {
                 if (neighbour.ghosts.contains(entity.id())) {
+                    neighbour.ghosts.staleSlots.add(entity.slot());
                     shown.add(entity.slot());
                 }
             } else if (isRevealed || audience.containsInt(neighbour.server)) {
@@ -170,6 +203,7 @@ final class GhostExporter {
 
     private BitWriter write(
             ClusteredEntity entity, Keyframe keyframe, boolean isDespawned, boolean hasFields, Neighbour neighbour) {
+        recordCount++;
         BitWriter out =
                 isDespawned ? neighbour.lateRecord(ClusterMessages.GHOST) : neighbour.record(ClusterMessages.GHOST);
         EntityCodec.writeIdentity(entity, hopCounts.applyAsLong(entity), out);
@@ -192,7 +226,8 @@ final class GhostExporter {
         }
     }
 
-    private static void withdraw(long id, boolean hasMoved, Neighbour neighbour) {
+    private void withdraw(long id, boolean hasMoved, Neighbour neighbour) {
+        recordCount++;
         neighbour.record(ClusterMessages.GHOST_GONE).id(id).flag(hasMoved);
     }
 }

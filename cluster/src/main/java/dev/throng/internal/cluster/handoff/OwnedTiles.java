@@ -25,6 +25,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
 
 /**
  * This server's tiles of the shared world, which follow the map while the lease holds. Only the tick thread uses it.
@@ -36,7 +37,6 @@ final class OwnedTiles {
 
     final NeighbourMessages neighbours;
     final GhostReplicator ghosts;
-    final HandoffTargets targets;
     final SubscriptionSender ownSubscriptions;
     final SubscriptionReceiver otherSubscriptions;
     final TileScenery scenery;
@@ -46,10 +46,15 @@ final class OwnedTiles {
     private final ClusteredScene scene;
     private final PersistentEntities persistent;
     private final TileGrid grid;
+    private final HandoffTargets targets;
 
-    /** The entities that may not belong here: those that have changed since their last check, and waiting strays. */
+    /** The entities that have moved or changed their owner since their last check. */
     private final SlotSet unchecked = new SlotSet();
 
+    /** The entities whose tiles may have moved, and the strays that wait for their servers. */
+    private final PacedSlots possibleStrays = new PacedSlots();
+
+    private final IntUnaryOperator strayCheck = this::handOffIfStray;
     private final AttachedGroups groups = new AttachedGroups();
 
     private final TileSubscribers subscribers = new TileSubscribers();
@@ -90,7 +95,10 @@ final class OwnedTiles {
         ClusterView view = context.view();
         long nowNs = context.nowNs();
         int holder = view.holdsLeaseAt(nowNs) ? view.self() : TileOwners.NOBODY;
-        if (targets.follow(view) || holder != self) {
+        if (targets.follow(view)) {
+            possibleStrays.due.addAllBelow(scene.slotCount());
+        }
+        if (holder != self) {
             unchecked.addAllBelow(scene.slotCount());
         }
         if (holder != self || holder == TileOwners.NOBODY) {
@@ -132,15 +140,21 @@ final class OwnedTiles {
      * cannot take it stays here.
      */
     void handOffStrays() {
+        possibleStrays.visitSome(strayCheck);
         for (int slot = unchecked.first(); slot != SlotSet.END; slot = unchecked.after(slot)) {
-            ClusteredEntity entity = scene.atSlot(slot);
-            int server = entity == null || entity.isGhost() || entity.owner() != null || !AttachedGroups.isRoot(entity)
-                    ? TileOwners.NOBODY
-                    : targets.at(entity.x(), entity.y(), router);
-            if (server == TileOwners.NOBODY || tryHandOff(requireNonNull(entity), server)) {
-                unchecked.remove(slot);
-            }
+            unchecked.remove(slot);
+            handOffIfStray(slot);
         }
+    }
+
+    /**
+     * The server that a player at this point should switch to, or {@link TileOwners#NOBODY}. They follow a tile only once
+     * its new owner has the ghosts of what they see.
+     */
+    int playerTargetAt(double x, double y) {
+        return ghosts.exporter.isRevisiting() && formerOwners[grid.tileAt(x, y)] == self
+                ? TileOwners.NOBODY
+                : targets.at(x, y, router);
     }
 
     /**
@@ -168,16 +182,31 @@ final class OwnedTiles {
         return counts;
     }
 
-    private boolean tryHandOff(ClusteredEntity entity, int server) {
+    /** Returns how many entities it handed off. */
+    private int handOffIfStray(int slot) {
+        ClusteredEntity entity = scene.atSlot(slot);
+        if (entity == null || entity.isGhost() || entity.owner() != null || !AttachedGroups.isRoot(entity)) {
+            return 0;
+        }
+        int server = targets.at(entity.x(), entity.y(), router);
+        int count = server == TileOwners.NOBODY ? 0 : handOffGroup(entity, server);
+        if (server != TileOwners.NOBODY && count == 0) {
+            possibleStrays.due.add(slot);
+        }
+        return count;
+    }
+
+    /** Returns the group's size, or 0 if it must wait. */
+    private int handOffGroup(ClusteredEntity entity, int server) {
         Neighbour receiver = context.view().canMove(self, server) ? neighbours.find(server) : null;
         if (receiver == null || !receiver.canTakeHandoffs() || !persistent.canHandOff(entity)) {
-            return false;
+            return 0;
         }
         List<ClusteredEntity> group = groups.unownedOf(entity);
         for (int i = 0; i < group.size(); i++) {
             ghosts.handOff(group.get(i), server, receiver.record(ClusterMessages.ENTITY));
         }
-        return !group.isEmpty();
+        return group.size();
     }
 
     private void follow(TileOwners map, long nowNs) {
@@ -185,6 +214,7 @@ final class OwnedTiles {
             Arrays.fill(formerOwners, TileOwners.NOBODY);
             graceEndNs = ProtocolTime.NEVER;
         }
+        boolean hasMovedTile = !Arrays.equals(owners, map.owners());
         boolean hasNewTile = false;
         for (int tile = 0; tile < owners.length; tile++) {
             if (map.owners()[tile] != owners[tile]) {
@@ -197,8 +227,10 @@ final class OwnedTiles {
         revision = map.revision();
         scenery.follow(self, owners);
         router = new TileRouter(grid, self, owners, formerOwners, subscribers, scene.sightRadius());
-        unchecked.addAllBelow(scene.slotCount());
-        ghosts.exporter.markAllChanged();
+        if (hasMovedTile) {
+            possibleStrays.due.addAllBelow(scene.slotCount());
+        }
+        ghosts.exporter.revisitAll();
         serveStoredEntities(hasNewTile);
     }
 

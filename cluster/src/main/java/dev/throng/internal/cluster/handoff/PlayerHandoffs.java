@@ -195,7 +195,7 @@ final class PlayerHandoffs {
     }
 
     private int targetOf(ScenePlayer player, OwnedTiles shared) {
-        return shared.targets.at(scene.viewX(player), scene.viewY(player), shared.router());
+        return shared.playerTargetAt(scene.viewX(player), scene.viewY(player));
     }
 
     private void updateStandbys(HandoffState handoff, OwnedTiles shared) {

@@ -76,11 +76,14 @@ final class SceneryReports {
         long key = SceneryKeys.read(tileCount, in);
         boolean isDrop = in.flag();
         long serial = isDrop ? in.bits(HeldScenery.SERIAL_BITS) : HeldScenery.DESPAWNED;
+        if (in.failed()) {
+            return;
+        }
         Piece piece = held.find(key);
-        if (isDrop && piece != null && piece.serial == serial) {
-            held.drop(piece);
-        } else if (!isDrop && !in.failed()) {
+        if (!isDrop) {
             held.add(key, serial, null);
+        } else if (piece != null && piece.serial == serial) {
+            held.drop(piece);
         }
     }
 

@@ -20,6 +20,9 @@ final class SentGhosts {
     /** Whether the neighbour is new or has lagged, so that it may lack news of any entity. */
     boolean isBehind = true;
 
+    /** The slots of the entities whose ghosts the neighbour has, and which were passed over while it lagged. */
+    final SlotSet staleSlots = new SlotSet();
+
     /** The ghosts whose despawn the neighbour is told of in this tick. */
     final LongHashSet despawnedIds = new LongHashSet();
 

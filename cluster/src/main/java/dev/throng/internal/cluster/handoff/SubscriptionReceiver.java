@@ -62,6 +62,6 @@ final class SubscriptionReceiver {
     }
 
     private void onChanged(int tile) {
-        exporter.markChangedIn(router.get().onSubscribersChanged(tile), grid);
+        exporter.revisit(router.get().onSubscribersChanged(tile), grid);
     }
 }

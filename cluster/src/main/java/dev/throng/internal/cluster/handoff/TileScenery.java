@@ -47,6 +47,11 @@ final class TileScenery {
 
     private final long[] patienceEndTicks;
 
+    /** The tiles that have pieces, and have not been settled in full since they were gained. */
+    private final BitSet unfilledTiles = new BitSet();
+
+    private volatile boolean isStarting = true;
+
     private final List<Piece> surplus = new ArrayList<>();
     private final LongArrayList surplusKeys = new LongArrayList();
     private final IntArrayList missing = new IntArrayList();
@@ -79,11 +84,17 @@ final class TileScenery {
             if (isOwned != claims.tiles.get(tile)) {
                 claims.setOwned(tile, isOwned);
                 waitingTiles.set(tile, isOwned);
+                unfilledTiles.set(tile, isOwned && template.sizeOf(tile) > 0);
                 patienceEndTicks[tile] = scene.tick()
                         + (long) PATIENCE_SECONDS * scene.schema().space.tickRate();
                 held.tilesWithDespawns.set(tile);
             }
         }
+    }
+
+    /** Whether the server's first tiles still lack some of their pieces. Any thread may call it. */
+    boolean isStarting() {
+        return isStarting;
     }
 
     /** Forgets every tile and piece, as the server empties its world. */
@@ -121,6 +132,12 @@ final class TileScenery {
             nextTile = tile + 1;
             settleTile(tile);
             unsettledTiles.set(tile, changesLeft == 0);
+            if (changesLeft > 0 && !waitingTiles.get(tile)) {
+                unfilledTiles.clear(tile);
+            }
+        }
+        if (isStarting && self != TileOwners.NOBODY && unfilledTiles.isEmpty()) {
+            isStarting = false;
         }
         // What the settling itself has changed is news to the watchers alone.
         reports.onChanged(held.changedTiles);

@@ -58,6 +58,9 @@ public interface Cluster {
     /** Whether etcd has answered lately. Otherwise the map is frozen. */
     boolean hasEtcd();
 
+    /** Whether this server has yet to spawn the scenery of its first tiles. Logins wait for that. */
+    boolean lacksScenery();
+
     /**
      * Says that the database has revoked this server as a holder of persistent entities. A server with etcd knows that
      * it is still a member. One without must assume that it was removed, so it ends its lease and returns false.

@@ -217,7 +217,9 @@ public final class JoinQueue {
         if (transfer != null && !players.replication.canResume(transfer)) {
             refuse(join, AVATAR_LOST);
         } else if (transfer == null && JoinAnswer.ACCEPTED.equals(answer)) {
-            follow(join, router.routeOf(join));
+            if (world.cluster == null || !world.cluster.lacksScenery()) {
+                follow(join, router.routeOf(join));
+            }
         } else {
             admitOrRefuse(join, answer);
         }
