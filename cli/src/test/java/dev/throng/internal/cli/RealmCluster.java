@@ -165,12 +165,19 @@ final class RealmCluster implements AutoCloseable {
     }
 
     /** For the output of a failed run, whose folder may be out of its reader's reach. */
-    void printLogs() throws IOException {
+    void printLogs() throws IOException, InterruptedException {
         System.out.println("The logs are in " + logs);
         if (Files.exists(logs.resolve("timeline.log"))) {
             printLast(Files.readAllLines(logs.resolve("timeline.log")));
         }
         if (servers != null) {
+            for (int index : servers.indexes()) {
+                try {
+                    Files.writeString(logs.resolve("stalls" + index + ".json"), servers.get(index, "stalls"));
+                } catch (IOException silent) {
+                    System.out.println("server " + index + " does not give its stalls: " + silent);
+                }
+            }
             printLast(servers.logLines().stream()
                     .filter(line -> line.contains("WARN") || line.contains("ERROR") || line.contains(": throng: "))
                     .sorted(Comparator.comparing(line -> line.substring(line.indexOf(' '))))
