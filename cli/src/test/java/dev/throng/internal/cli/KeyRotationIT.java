@@ -51,7 +51,7 @@ class KeyRotationIT {
         try (Product server = Product.start(
                         Product.NATIVE, "serve --game arena --port 0 --admin-port 0 --clock-skew 0s --key-file", file);
                 var swarm = new Swarm()) {
-            var address = new InetSocketAddress("127.0.0.1", server.awaitPort());
+            var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), server.awaitPort());
             join(swarm, old, address);
 
             Files.writeString(file, "half a k");

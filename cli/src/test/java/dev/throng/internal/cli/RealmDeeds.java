@@ -26,14 +26,14 @@ final class RealmDeeds {
         /** The realm grants a request to enter before the bot is inside, so this counts those who leave. */
         DUNGEON_RUN(RealmSchema.LEAVE_DUNGEON);
 
-        private final RequestType request;
+        private final String request;
 
         Deed(RequestType request) {
-            this.request = request;
+            this.request = request.name();
         }
     }
 
-    private final AtomicLongArray counts = new AtomicLongArray(Deed.values().length);
+    private final Map<Deed, Long> counts = new ConcurrentHashMap<>();
 
     /** The same mirror, whose requests are counted. */
     Mirror watch(Mirror world) {
@@ -43,7 +43,7 @@ final class RealmDeeds {
 
     Map<Deed, Long> counts() {
         Map<Deed, Long> all = new EnumMap<>(Deed.class);
-        EnumSet.allOf(Deed.class).forEach(deed -> all.put(deed, counts.get(deed.ordinal())));
+        EnumSet.allOf(Deed.class).forEach(deed -> all.put(deed, counts.getOrDefault(deed, 0L)));
         return all;
     }
 
@@ -65,11 +65,11 @@ final class RealmDeeds {
             @Override
             public void send(Consumer<Values> onReply, Consumer<String> onFailure) {
                 Optional<Deed> deed = Stream.of(Deed.values())
-                        .filter(each -> each.request.equals(type))
+                        .filter(each -> each.request.equals(type.name()))
                         .filter(each -> each != Deed.PICK_UP || targetsADroppedItem())
                         .findAny();
                 call.send(
-                        onReply.andThen(_ -> deed.ifPresent(done -> counts.incrementAndGet(done.ordinal()))),
+                        onReply.andThen(_ -> deed.ifPresent(done -> counts.merge(done, 1L, Long::sum))),
                         onFailure);
             }
 

@@ -180,8 +180,8 @@ final class PlayerSessions implements EndpointOwner, IoRingEnd.Handler {
         if (lingering.find(clientId) != null) {
             return !admission.isStopping();
         }
-        boolean isClosed =
-                ticket != null && ticket.address().isInstance() ? admission.isStopping() : admission.isClosed();
+        boolean isForInstance = ticket != null && ticket.address().isInstance();
+        boolean isClosed = isForInstance ? admission.isStopping() : admission.isClosed();
         return !isClosed && logins.clientCount() + lingering.count() <= logins.policy.clientsMax();
     }
 
