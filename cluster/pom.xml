@@ -33,5 +33,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- gRPC's classes have these annotations, and javac warns if it cannot find them. -->
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.53.0</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

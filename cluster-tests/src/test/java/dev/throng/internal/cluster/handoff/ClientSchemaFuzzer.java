@@ -11,7 +11,7 @@ import dev.throng.internal.protocol.world.EventTranslator;
 import dev.throng.internal.protocol.world.FieldValues;
 import dev.throng.internal.protocol.world.SchemaMapping;
 import dev.throng.internal.protocol.world.WorldProtocol;
-import dev.throng.internal.server.shared.frame.ClientSchema;
+import dev.throng.internal.protocol.world.ClientSchema;
 import dev.throng.net.Message;
 import java.io.IOException;
 import java.util.ArrayList;

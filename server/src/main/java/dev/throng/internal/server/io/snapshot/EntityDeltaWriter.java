@@ -10,7 +10,7 @@ import dev.throng.internal.protocol.world.MotionQuantization;
 import dev.throng.internal.protocol.world.MovementGoal;
 import dev.throng.internal.protocol.world.WorldProtocol;
 import dev.throng.internal.server.shared.frame.EntityRecords;
-import dev.throng.internal.server.shared.frame.RecordFormat;
+import dev.throng.internal.protocol.world.RecordFormat;
 import dev.throng.internal.server.shared.frame.ViewSettings;
 import dev.throng.internal.server.shared.frame.WorldFrame;
 

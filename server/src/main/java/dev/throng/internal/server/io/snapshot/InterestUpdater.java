@@ -102,7 +102,7 @@ final class InterestUpdater {
         owned.start(viewpoint.ownedCount);
         for (int index = 0; index < viewpoint.ownedCount; index++) {
             long tag = found.tag(index);
-            if (!client.locator.schema().knowsTypeOf(tag)) {
+            if (!client.locator.schema().hasKind(EntityTag.kindIndex(tag))) {
                 continue;
             }
             int role = found.entry(index) == viewpoint.avatarEntry ? AVATAR : OWNED;

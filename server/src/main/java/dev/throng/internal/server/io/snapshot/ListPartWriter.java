@@ -6,7 +6,7 @@ import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.protocol.world.ListDelta;
 import dev.throng.internal.protocol.world.ListPart;
 import dev.throng.internal.server.shared.frame.ListRecords;
-import dev.throng.internal.server.shared.frame.RecordFormat;
+import dev.throng.internal.protocol.world.RecordFormat;
 import dev.throng.internal.server.shared.frame.WorldFrame;
 import org.jspecify.annotations.Nullable;
 

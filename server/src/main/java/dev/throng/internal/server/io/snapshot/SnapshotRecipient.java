@@ -1,8 +1,10 @@
 package dev.throng.internal.server.io.snapshot;
 
+import dev.throng.internal.server.shared.frame.EntityTag;
+
 import dev.throng.internal.protocol.collections.IndexedList;
 import dev.throng.internal.protocol.server.ServerConnection;
-import dev.throng.internal.server.shared.frame.RecordFormat;
+import dev.throng.internal.protocol.world.RecordFormat;
 import dev.throng.internal.server.shared.frame.ViewpointLocator;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +81,7 @@ public final class SnapshotRecipient implements IndexedList.Element {
 
     /** How the entity under this handle is sent, in the client's schema and the handle's role. */
     RecordFormat formatOf(int handle, long tag) {
-        return locator.schema().formatOf(tag, known.role(handle));
+        return locator.schema().formatOf(EntityTag.kindIndex(tag), known.role(handle));
     }
 
     ListBaselines requireLists() {

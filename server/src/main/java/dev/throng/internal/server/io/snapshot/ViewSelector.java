@@ -4,7 +4,7 @@ import dev.throng.game.Visibility;
 import dev.throng.internal.protocol.world.WorldProtocol;
 import dev.throng.internal.server.io.interest.EntitiesInRange;
 import dev.throng.internal.server.io.interest.InterestFinder;
-import dev.throng.internal.server.shared.frame.ClientSchema;
+import dev.throng.internal.protocol.world.ClientSchema;
 import dev.throng.internal.server.shared.frame.EntityTag;
 import dev.throng.internal.server.shared.frame.FrameEntity;
 import dev.throng.internal.server.shared.frame.ViewSettings;
@@ -124,7 +124,7 @@ final class ViewSelector {
     /** The player's own entities keep their places in the list, whatever their types. */
     private void dropUnknownTypes(ClientSchema schema, Viewpoint from) {
         for (int i = from.ownedCount; i < found.count(); i++) {
-            if (!schema.knowsTypeOf(found.tag(i))) {
+            if (!schema.hasKind(EntityTag.kindIndex(found.tag(i)))) {
                 found.drop(i);
             }
         }

@@ -1,5 +1,7 @@
 package dev.throng.internal.server.shared.frame;
 
+import dev.throng.internal.protocol.world.RecordFormat;
+
 import static java.lang.Double.longBitsToDouble;
 
 import dev.throng.internal.protocol.world.BitWriter;
@@ -217,3 +219,4 @@ public final class EntityRecords {
         return layout.kind.isOriented() ? words[partsOf(tag) + layout.orientation + word] : PackedOrientation.NONE;
     }
 }
+

@@ -1,5 +1,7 @@
 package dev.throng.internal.server.shared.frame;
 
+import dev.throng.internal.protocol.world.RecordFormat;
+
 import static dev.throng.internal.server.shared.frame.EntityRecords.NEVER;
 
 import dev.throng.internal.protocol.world.BitWriter;
@@ -109,3 +111,4 @@ public final class ListRecords {
         out.flag(false);
     }
 }
+

@@ -1,5 +1,7 @@
 package dev.throng.internal.server.shared.frame;
 
+import dev.throng.internal.protocol.world.RecordFormat;
+
 import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.internal.protocol.world.Keyframe;
 
@@ -93,3 +95,4 @@ public final class RecordLayout {
         return kind.ownedCount() > kind.sharedCount();
     }
 }
+

@@ -1,5 +1,7 @@
 package dev.throng.internal.server.shared.frame;
 
+import dev.throng.internal.protocol.world.ClientSchema;
+
 import dev.throng.game.Search;
 import dev.throng.game.Views;
 import dev.throng.internal.protocol.world.CompiledSchema;
@@ -140,3 +142,4 @@ public final class ViewSettings {
         }
     }
 }
+

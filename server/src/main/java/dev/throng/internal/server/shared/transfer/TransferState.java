@@ -1,7 +1,7 @@
 package dev.throng.internal.server.shared.transfer;
 
 import dev.throng.internal.protocol.server.Login;
-import dev.throng.internal.server.shared.frame.ClientSchema;
+import dev.throng.internal.protocol.world.ClientSchema;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

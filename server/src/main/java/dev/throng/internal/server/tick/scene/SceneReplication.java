@@ -11,7 +11,7 @@ import dev.throng.internal.protocol.world.FieldValues;
 import dev.throng.internal.protocol.world.SchemaMapping;
 import dev.throng.internal.protocol.world.WorldProtocol;
 import dev.throng.internal.server.shared.CatchUpWindow;
-import dev.throng.internal.server.shared.frame.ClientSchema;
+import dev.throng.internal.protocol.world.ClientSchema;
 import dev.throng.internal.server.shared.frame.FramePublisher;
 import dev.throng.internal.server.shared.frame.ViewpointLocator;
 import dev.throng.internal.server.shared.transfer.TransferState;

@@ -1,24 +1,22 @@
-package dev.throng.internal.server.shared.frame;
+package dev.throng.internal.protocol.world;
 
 import dev.throng.internal.protocol.world.CompiledSchema.Kind;
-import dev.throng.internal.protocol.world.FieldLayout;
 import dev.throng.internal.protocol.world.SchemaMapping.KindMapping;
-import dev.throng.internal.protocol.world.WorldProtocol;
 import java.util.stream.IntStream;
 
-/** Which parts of one kind's records a reader expects on the wire, and in what order. It is immutable. */
+/** Which parts of one kind's records a reader expects on the wire, and in what order. Nobody changes its arrays. */
 public final class RecordFormat {
     /** The kind's index in the reader's schema. */
     public final int kindIndex;
 
     /** The index in the record of each field that the reader expects, apart from lists. */
-    final int[] fields;
+    public final int[] fields;
 
     /** The ordinal among the record's lists of each list that the reader expects. */
-    final int[] lists;
+    public final int[] lists;
 
     /** To this reader, the record's fields from this index on have never changed. */
-    final int seenCount;
+    public final int seenCount;
 
     private RecordFormat(int kindIndex, FieldLayout layout, int[] expected, int seenCount) {
         this.kindIndex = kindIndex;
@@ -42,7 +40,7 @@ public final class RecordFormat {
     }
 
     /** Another server gets every field, in this server's order. */
-    static RecordFormat forServer(Kind kind) {
+    public static RecordFormat forServer(Kind kind) {
         int count = kind.layout().fieldCount();
         return new RecordFormat(
                 kind.index(), kind.layout(), IntStream.range(0, count).toArray(), count);

@@ -1,14 +1,7 @@
-package dev.throng.internal.server.shared.frame;
+package dev.throng.internal.protocol.world;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.throng.internal.protocol.world.BitReader;
-import dev.throng.internal.protocol.world.BitWriter;
-import dev.throng.internal.protocol.world.CompiledSchema;
-import dev.throng.internal.protocol.world.SchemaCodec;
-import dev.throng.internal.protocol.world.SchemaExtension;
-import dev.throng.internal.protocol.world.SchemaMapping;
-import dev.throng.internal.protocol.world.WorldProtocol;
 import dev.throng.net.Message;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -68,14 +61,14 @@ public final class ClientSchema {
         return new ClientSchema(messageOf(client), server, client, /* isOwn= */ false);
     }
 
-    /** Whether the client has the type of this entity. Any other entity is never in its view. */
-    public boolean knowsTypeOf(long tag) {
-        return formats[EntityTag.kindIndex(tag) * ROLE_COUNT] != null;
+    /** Whether the client has the server's kind of this index. An entity of any other is never in its view. */
+    public boolean hasKind(int kindIndex) {
+        return formats[kindIndex * ROLE_COUNT] != null;
     }
 
-    /** Only for an entity whose type the client has. */
-    public RecordFormat formatOf(long tag, int role) {
-        return requireNonNull(formats[EntityTag.kindIndex(tag) * ROLE_COUNT + role]);
+    /** Only for a kind that the client has. */
+    public RecordFormat formatOf(int kindIndex, int role) {
+        return requireNonNull(formats[kindIndex * ROLE_COUNT + role]);
     }
 
     private static byte[] messageOf(CompiledSchema schema) {
