@@ -12,6 +12,7 @@ import dev.throng.internal.cli.command.ExitCode;
 import dev.throng.token.ServerKey;
 import dev.throng.token.TokenMinter;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;

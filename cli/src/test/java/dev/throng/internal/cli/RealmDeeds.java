@@ -3,7 +3,7 @@ import java.util.EnumSet;
 
 import dev.throng.world.RequestType;
 import dev.throng.world.Values;
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.ConcurrentHashMap;
 import dev.throng.examples.realm.RealmSchema;
 import java.util.function.Consumer;
 import dev.throng.client.Mirror;
