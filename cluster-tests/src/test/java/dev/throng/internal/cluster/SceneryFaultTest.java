@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever happens to the servers and their pipes, each piece of scenery exists once when they have come to rest. */
 @Tag("slow")
@@ -112,6 +113,40 @@ class SceneryFaultTest {
                 wood.assertEachExistsOnce(0, 60);
                 assertThat(wood.idsOf(WOLF)).containsAll(survivorIds);
             }
+        }
+    }
+
+    @Test
+    void anOutageOfEtcdReplacesNothing() {
+        try (var wood = new Woodland(3, SEED, release(200, 20))) {
+            wood.stopWolves();
+            wood.find(TREE, 0).despawn();
+            List<Long> treeIds = wood.idsOf(TREE);
+            List<Long> wolfIds = wood.idsOf(WOLF);
+
+            wood.cluster.register.stopEtcd();
+            wood.cluster.runTicks(20 * TICK_RATE);
+            wood.cluster.register.startEtcd();
+            wood.comeToRest();
+
+            assertThat(wood.idsOf(TREE)).isEqualTo(treeIds);
+            assertThat(wood.idsOf(WOLF)).isEqualTo(wolfIds);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aPartitionOfTheMeshLeavesOneOfEachOnceItHeals(boolean lacksEtcd) {
+        try (var wood = new Woodland(3, SEED, release(200, 40))) {
+            wood.cluster.runTicks(5 * TICK_RATE);
+            wood.servers().forEach(server -> server.lacksEtcd = lacksEtcd);
+            wood.servers().getFirst().wires.side = 1;
+            wood.cluster.runTicks(20 * TICK_RATE);
+            wood.servers().getFirst().wires.side = 0;
+            wood.servers().forEach(server -> server.lacksEtcd = false);
+            wood.comeToRest();
+
+            wood.assertEachExistsOnce(200, 40);
         }
     }
 
