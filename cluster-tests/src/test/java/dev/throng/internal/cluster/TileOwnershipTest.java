@@ -66,12 +66,14 @@ class TileOwnershipTest {
 
     private void play() {
         writing.clear();
+        cluster.register.losesAnswer = _ -> cluster.random.nextInt(4) == 0;
         for (int fault = 0; fault < FAULT_COUNT; fault++) {
             strike();
             writeFor(cluster.random.nextInt(1, 40));
             assertThat(lateWrites).isEmpty();
         }
         heal();
+        cluster.register.losesAnswer = _ -> false;
         cluster.run(SimulatedCluster.LEASE.multipliedBy(7));
 
         List<SimulatedNode> live = live();
