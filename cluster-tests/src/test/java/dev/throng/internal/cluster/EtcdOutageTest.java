@@ -215,6 +215,25 @@ class EtcdOutageTest {
 
     @Test
     @Tag("slow")
+    void serversThatHaveEtcdButNotEachOtherKeepTheirPlayers() {
+        SimulatedNode lone = servers.getFirst();
+        cluster.register.assignTiles("1", ownersOf(lone));
+        double[] abroad = placeOn(servers.getLast());
+        lone.wires.side = 1;
+        cluster.run(Duration.ofSeconds(1));
+        players.getFirst().avatar().moveTo(abroad[0], abroad[1]);
+        cluster.run(Duration.ofSeconds(20));
+        assertThat(players.getFirst().machine()).isSameAs(lone);
+
+        lone.wires.side = 0;
+        cluster.run(LEASE);
+
+        assertThat(players.getFirst().machine()).isSameAs(servers.getLast());
+        IntStream.range(0, 3).forEach(this::assertUndisturbed);
+    }
+
+    @Test
+    @Tag("slow")
     void theLastServerGivesWayUntilEtcdIsBack() {
         SimulatedNode last = servers.getLast();
         cluster.register.stopEtcd();
