@@ -40,6 +40,11 @@ public sealed interface GameProvider {
             return List.of();
         }
 
+        /** False for a game that keeps its first zone's state outside its entities. No cluster then starts it. */
+        default boolean allowsCluster() {
+            return true;
+        }
+
         /** Variants of the game, by the name that follows {@code --preset}. */
         default Map<String, Ticked> presets() {
             return Map.of();

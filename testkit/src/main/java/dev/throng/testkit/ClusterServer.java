@@ -69,7 +69,7 @@ public final class ClusterServer {
         return !simulator.isDead;
     }
 
-    /** Has the server give its tiles and players to the others as time passes. It runs on until {@link #stop}. */
+    /** Has the server refuse logins, and give its tiles and players to the others. It runs on until {@link #stop}. */
     public void drain() {
         requireRunning();
         simulator.drain();

@@ -93,7 +93,7 @@ public final class SimulatedCluster implements AutoCloseable {
         /** Starts the servers, and runs until they have shared out the tiles. */
         public SimulatedCluster start() {
             setup.check();
-            requireSchema(setup.game);
+            requireFit(setup.game);
             var cluster = new SimulatedCluster(setup);
             try {
                 for (int i = 0; i < serverCount; i++) {
@@ -137,7 +137,7 @@ public final class SimulatedCluster implements AutoCloseable {
      * tiles as more time passes. Throws {@link IllegalArgumentException} with the cluster's reason if it is refused.
      */
     public ClusterServer startServer(GameProvider.Ticked release) {
-        requireSchema(release);
+        requireFit(release);
         if ((release.saveVersion() > 0) != (database != null)) {
             throw new IllegalArgumentException("the release must save exactly if the game does");
         }
@@ -231,17 +231,22 @@ public final class SimulatedCluster implements AutoCloseable {
         simulator.runUntil(timeout, done);
     }
 
+    /** Ends every server, so that a world that the test has kept throws rather than write to freed memory. */
     @Override
     public void close() {
+        servers().forEach(ClusterServer::crash);
         simulator.close();
         if (database != null) {
             database.close();
         }
     }
 
-    private static void requireSchema(GameProvider.Ticked release) {
+    private static void requireFit(GameProvider.Ticked release) {
         if (release.isPlain() || release.schema() == null) {
             throw new IllegalArgumentException("a cluster's game has a schema, and cannot be plain");
+        }
+        if (!release.allowsCluster()) {
+            throw new IllegalArgumentException("'" + release.name() + "' runs on one server only");
         }
     }
 

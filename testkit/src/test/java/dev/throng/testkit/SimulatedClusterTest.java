@@ -154,6 +154,7 @@ class SimulatedClusterTest {
             home.drain();
             cluster.runUntil(TIMEOUT, () -> home.tileCount() == 0);
             assertThat(home.isRunning()).isTrue();
+            assertThatThrownBy(home.login(8)::join).hasMessageContaining("admits nobody new");
         }
     }
 
@@ -184,6 +185,33 @@ class SimulatedClusterTest {
 
     @Test
     @Tag("slow")
+    void aGameThatTopsUpItsSceneryDoesNotDoubleItAsTheClusterStarts() {
+        try (var cluster = SimulatedCluster.builder(new Meadow()).servers(1).start()) {
+            ClusterServer server = cluster.servers().getFirst();
+            assertThat(server.world().scene().all(Meadow.FLOWER).size()).isEqualTo(Meadow.FLOWER_COUNT);
+        }
+    }
+
+    @Test
+    void anEntityThatWasKeptFromCreateSaysWhereItWent() {
+        var meadow = new Meadow();
+        try (var _ = SimulatedCluster.builder(meadow).servers(1).start()) {
+            assertThatThrownBy(() -> meadow.firstFlower.moveTo(1, 1)).hasMessageContaining("the cluster has taken it");
+        }
+    }
+
+    @Test
+    void aClosedClustersScenesRefuseToWriteToItsFreedMemory() {
+        Scene scene;
+        try (var cluster = SimulatedCluster.builder(game).servers(1).start()) {
+            scene = cluster.servers().getFirst().world().scene();
+        }
+
+        assertThatThrownBy(() -> scene.spawn(game.hero, 0, 0)).isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
+    @Tag("slow")
     void aSeedGivesTheSameRun() {
         assertThat(bytesOfRun(3)).isEqualTo(bytesOfRun(3)).isNotEqualTo(bytesOfRun(4));
     }
@@ -208,6 +236,51 @@ class SimulatedClusterTest {
         cluster.find(id).jumpTo(frontier.xAt(distance), frontier.yAt(distance));
         cluster.runTicks(20);
         cluster.runUntil(TIMEOUT, () -> cluster.serverOf(id) == owner);
+    }
+
+    /** It has more flowers than a tick spawns, and replaces those that are missing. */
+    private static final class Meadow implements GameProvider.Ticked {
+        static final int FLOWER_COUNT = 3000;
+        static final EntityType FLOWER = new EntityType("flower", new Replication.DeadReckoning(1, 1));
+
+        Entity firstFlower;
+
+        @Override
+        public String name() {
+            return "meadow";
+        }
+
+        @Override
+        public Schema schema() {
+            return new Schema(200, 0.25).withEntities(FLOWER);
+        }
+
+        @Override
+        public Views views() {
+            return new Views(30);
+        }
+
+        @Override
+        public Game create(World world) {
+            Scene scene = world.scene();
+            topUp(scene);
+            firstFlower = scene.all(FLOWER).getFirst();
+            return new SceneGame() {
+                @Override
+                public void onJoin(Player player) {}
+
+                @Override
+                public void onTick(long tick) {
+                    topUp(scene);
+                }
+            };
+        }
+
+        private static void topUp(Scene scene) {
+            for (int i = scene.all(FLOWER).size(); i < FLOWER_COUNT; i++) {
+                scene.spawn(FLOWER, i % 100, Math.floorDiv(i, 100));
+            }
+        }
     }
 
     /** A character is its hero's health. */

@@ -81,6 +81,7 @@ class UsageTest {
             demo --size 100                                  | only for echo and ping
             play --protocol-id 5                             | needs a server
             serve --game echo --etcd http://localhost:1      | a game with a schema
+            serve --game rts --etcd http://localhost:1       | runs on one server only
             serve --game echo --tiles triangles              | [hexagons, rectangles]
             serve --game echo --tile-size 1,5                | such as 200 or 62.5
             cluster --servers 0                              | from 1 to 16

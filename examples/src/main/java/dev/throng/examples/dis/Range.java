@@ -73,6 +73,12 @@ public final class Range implements GameProvider.Ticked {
         return new Views(FOCUS);
     }
 
+    /** Each server would have its own gateway, and its own copy of every visitor. */
+    @Override
+    public boolean allowsCluster() {
+        return false;
+    }
+
     @Override
     public Game create(World world) {
         var gateway = new DisGateway(world.scene(), exercise, wire::send);

@@ -65,6 +65,11 @@ final class RepositoryStore implements SceneGame {
     }
 
     @Override
+    public void onCross(Player player, byte[] saved) {
+        onJoin(player);
+    }
+
+    @Override
     public void onLeave(Player player, EndReason reason) {
         Claims own = requireNonNull(claims.remove(player));
         for (Slot slot : own.locks) {

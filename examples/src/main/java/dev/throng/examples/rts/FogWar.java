@@ -45,6 +45,12 @@ public final class FogWar implements GameProvider.Ticked {
         return new Views(SIGHT).withFogOfWar(Map.of(SOLDIER, SIGHT, SCOUT, SCOUT_SIGHT));
     }
 
+    /** The battle is one object, of which each server would have its own. */
+    @Override
+    public boolean allowsCluster() {
+        return false;
+    }
+
     @Override
     public Game create(World world) {
         return new BattleReplicator(world);

@@ -117,6 +117,9 @@ final class ClusterOptions {
             throw new SetupException(
                     "--etcd needs a game with a schema, and '" + server.game().name() + "' has none");
         }
+        if (!game.allowsCluster()) {
+            throw new SetupException("'" + game.name() + "' runs on one server only, so leave out --etcd");
+        }
         if (isProxy) {
             flags.refuseChanged("is for a server, and a --proxy runs no world", "zone");
         } else {

@@ -146,6 +146,11 @@ public final class ClusterWorldHooks implements WorldClusterHooks {
     }
 
     @Override
+    public boolean awaitsScenery() {
+        return ownedTiles != null && ownedTiles.scenery.isStarting() && ownedTiles.isOwner();
+    }
+
+    @Override
     public void afterTick() {
         if (ownedTiles == null) {
             if (!world.address().isInstance() && !context.view().holdsLeaseAt(context.nowNs())) {

@@ -19,6 +19,11 @@ public interface WorldClusterHooks {
     /** Takes in what other servers have sent. */
     default void beforeTick() {}
 
+    /** Whether the shared world has a lease, but not yet all the scenery of the tiles that it starts with. */
+    default boolean awaitsScenery() {
+        return false;
+    }
+
     /** Called once the frame is published. Sends ghosts, and hands off the entities and players that have left. */
     default void afterTick() {}
 

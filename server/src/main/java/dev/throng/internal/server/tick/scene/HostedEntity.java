@@ -13,6 +13,7 @@ import dev.throng.internal.server.shared.frame.EntityRecords;
 import dev.throng.internal.server.shared.frame.EntityTag;
 import dev.throng.internal.server.shared.frame.ListRecords;
 import dev.throng.internal.server.spi.Disclosure;
+import dev.throng.internal.server.spi.RemoteEffectSink;
 import dev.throng.world.EntityType;
 import org.jspecify.annotations.Nullable;
 
@@ -248,11 +249,18 @@ sealed class HostedEntity extends HostedBody implements IndexedList.Element perm
     protected void beforeSet() {
         scene().requireOwnThread();
         if (listIndex < 0) {
-            throw new IllegalStateException(this
-                    + (exists()
-                            ? " is a ghost of another server's entity; send it an effect instead"
-                            : " has been despawned"));
+            throw new IllegalStateException(this + " " + whyReadOnly());
         }
+    }
+
+    private String whyReadOnly() {
+        if (exists()) {
+            return "is a ghost of another server's entity; send it an effect instead";
+        }
+        return scene().remoteSink.equals(RemoteEffectSink.NOTHING)
+                ? "has been despawned"
+                : "has been despawned, or the cluster has taken it, as it takes all that create spawns;"
+                        + " get entities from the scene at each tick";
     }
 
     @Override

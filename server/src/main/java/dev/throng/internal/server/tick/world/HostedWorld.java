@@ -376,7 +376,9 @@ public final class HostedWorld implements World, SceneHost {
     }
 
     private void tickGame() {
+        // A game that saw half its scenery might replace the rest. But a player who has crossed early must not wait.
         boolean hasReturned = context.has(PendingWork.FIRST_LOAD)
+                || (context.clusterHooks.awaitsScenery() && players().isEmpty())
                 || (context.entry.state != WorldRegistry.State.FAILED && context.game.onTick(tick));
         if (!hasReturned || context.has(PendingWork.HEALTH)) {
             health.onTicked(hasReturned);
