@@ -1,33 +1,34 @@
 package dev.throng.internal.cli;
-import java.sql.Savepoint;
-import org.junit.jupiter.api.TestInfo;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.extension.AfterTestExecutionCallback;
 
-import java.util.concurrent.TimeUnit;
-import java.util.Locale;
-import org.junit.jupiter.api.Tag;
-import java.io.IOException;
-import java.time.Duration;
-import org.junit.jupiter.api.AfterEach;
-import java.util.SplittableRandom;
-import org.junit.jupiter.api.Test;
-import java.util.Comparator;
-import org.junit.jupiter.api.BeforeEach;
-import dev.throng.net.EndReason;
-import java.sql.Connection;
-import java.util.List;
-import java.util.ArrayList;
-import dev.throng.net.Ending;
-import java.sql.Statement;
-import java.util.TreeMap;
-import dev.throng.internal.server.spi.ClusterStatus;
-import java.util.Map;
-import org.junit.jupiter.api.Timeout;
-import java.util.Collections;
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.throng.internal.server.spi.ClusterStatus;
+import dev.throng.net.EndReason;
+import dev.throng.net.Ending;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.AfterTestExecutionCallback;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The realm stays up under its bots through failures and a patch. docs/testing.md has the options for a full run. */
 @Tag("full")
@@ -180,8 +181,9 @@ class ClusterAvailabilityIT {
         Map<String, Long> second = awaitPlannedScenery();
         assertThat(second.get("node")).isGreaterThan(first.get("node"));
         assertThat(second.get("shrine")).isPositive();
-        Waits.untilPasses(() ->
-                assertThat(cluster.audit().versions).hasSize(RealmCluster.BOT_COUNT).containsOnly(2));
+        Waits.untilPasses(() -> assertThat(cluster.audit().versions)
+                .hasSize(RealmCluster.BOT_COUNT)
+                .containsOnly(2));
         assertNobodyDisconnected();
         assertThat(cluster.players.readAfterNewLogin(0, SecondRealmRelease.RENOWN))
                 .isEqualTo(SecondRealmRelease.VETERAN_RENOWN);
@@ -240,7 +242,8 @@ class ClusterAvailabilityIT {
         Waits.untilPasses(() -> {
             long inScenes = 0;
             for (int index : cluster.servers.indexes()) {
-                inScenes += Long.parseLong(cluster.servers.command(index, "ground").strip());
+                inScenes +=
+                        Long.parseLong(cluster.servers.command(index, "ground").strip());
             }
             assertThat(inScenes).as("the items on the servers' ground").isEqualTo(cluster.audit().groundItems);
             assertThat(cluster.audit().versions).hasSize(RealmCluster.BOT_COUNT);
@@ -337,8 +340,8 @@ class ClusterAvailabilityIT {
     }
 
     private int indexWithMostPlayers() throws Exception {
-        ClusterStatus.Server busiest = Collections.max(
-                cluster.observe().servers(), Comparator.comparingInt(ClusterStatus.Server::players));
+        ClusterStatus.Server busiest =
+                Collections.max(cluster.observe().servers(), Comparator.comparingInt(ClusterStatus.Server::players));
         return serverNumbers().indexOf(busiest.number());
     }
 }

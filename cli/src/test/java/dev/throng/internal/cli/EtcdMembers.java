@@ -1,24 +1,25 @@
 package dev.throng.internal.cli;
-import java.net.URI;
 
-import java.util.Set;
-import java.net.http.HttpResponse;
-import java.net.http.HttpClient;
-import java.io.IOException;
-import java.time.Duration;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.throng.internal.cli.local.ChildProcess;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.throng.internal.cli.local.ProcessGroup;
-import java.util.Map;
-import java.util.HashSet;
-import java.util.stream.IntStream;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Three real members of etcd, each in a namespace. No cut parts them from the test, which asks their JSON gateway. */
 final class EtcdMembers {

@@ -1,11 +1,11 @@
 package dev.throng.internal.cli;
 
-import java.util.Comparator;
+import dev.throng.client.Mirror;
+import dev.throng.client.RemoteEntity;
 import dev.throng.examples.realm.RealmSchema;
 import dev.throng.internal.server.spi.ClusterStatus;
-import dev.throng.client.RemoteEntity;
 import dev.throng.world.Pose;
-import dev.throng.client.Mirror;
+import java.util.Comparator;
 import java.util.List;
 
 /** Steers a hero to and fro over the nearest frontier, wherever the servers have put it. */

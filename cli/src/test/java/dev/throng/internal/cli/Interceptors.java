@@ -1,12 +1,11 @@
 package dev.throng.internal.cli;
 
-import java.util.function.Function;
-import java.util.function.Consumer;
-
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Replaces one method of a large interface, where a wrapper would have to list all the others. */
 final class Interceptors {
@@ -16,8 +15,9 @@ final class Interceptors {
     static <T> T around(Class<T> type, T target, String name, Function<Object[], Object> replacement) {
         return proxy(
                 type,
-                (_, method, arguments) ->
-                        method.getName().equals(name) ? replacement.apply(arguments) : invoke(target, method, arguments));
+                (_, method, arguments) -> method.getName().equals(name)
+                        ? replacement.apply(arguments)
+                        : invoke(target, method, arguments));
     }
 
     /** Every overload of the method reaches the target with its arguments mapped. */

@@ -1,11 +1,11 @@
 package dev.throng.internal.cli;
 
-import java.sql.Connection;
-import java.io.IOException;
-import java.time.Duration;
 import dev.throng.internal.server.db.DatabaseUrl;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 
 /** A PostgreSQL primary with a synchronous standby, so that a failover loses no commit. */
 final class PostgresPair implements AutoCloseable {
@@ -65,6 +65,7 @@ final class PostgresPair implements AutoCloseable {
     private void awaitSynchronous() throws Exception {
         Waits.until(
                 "the standby is synchronous",
-                () -> primary.query("SELECT sync_state FROM pg_stat_replication").equals("sync"));
+                () -> primary.query("SELECT sync_state FROM pg_stat_replication")
+                        .equals("sync"));
     }
 }

@@ -1,14 +1,15 @@
 package dev.throng.internal.cli;
 
-import java.sql.Statement;
-import java.nio.charset.StandardCharsets;
-import java.sql.ResultSet;
-import java.sql.Connection;
-import dev.throng.examples.realm.RealmTotals;
-import java.util.List;
-import java.util.ArrayList;
-import java.sql.SQLException;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.throng.examples.realm.RealmTotals;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The realm's gold and items in one snapshot of its database, which must add up whatever is being played. */
 final class RealmAudit {

@@ -1,29 +1,30 @@
 package dev.throng.internal.cli;
 
-import java.util.Deque;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Duration;
-import java.io.File;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.throng.examples.realm.Realm;
 import dev.throng.game.GameProvider;
-import java.nio.file.StandardOpenOption;
-import java.util.Comparator;
-import java.util.Set;
-import java.io.UncheckedIOException;
-import java.util.ArrayDeque;
-import java.net.http.HttpClient;
-import java.sql.Connection;
-import java.util.List;
-import java.util.ArrayList;
 import dev.throng.game.Setting;
-import java.time.Instant;
-import dev.throng.internal.server.spi.ClusterStatus;
 import dev.throng.internal.cli.local.ProcessGroup;
-import java.util.HashSet;
+import dev.throng.internal.server.spi.ClusterStatus;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.http.HttpClient;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
 import java.sql.SQLException;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /**
  * The realm as a studio would run it, in network namespaces: three servers, three members of etcd, PostgreSQL with a

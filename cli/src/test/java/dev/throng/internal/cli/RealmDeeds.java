@@ -1,37 +1,36 @@
 package dev.throng.internal.cli;
-import java.util.EnumSet;
 
-import dev.throng.world.RequestType;
-import dev.throng.world.Values;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.throng.examples.realm.RealmSchema;
-import java.util.function.Consumer;
 import dev.throng.client.Mirror;
 import dev.throng.client.RemoteEntity;
-import java.util.EnumMap;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.Map;
+import dev.throng.examples.realm.RealmSchema;
 import dev.throng.world.Draft;
+import dev.throng.world.RequestType;
+import dev.throng.world.Values;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** Counts the requests that the realm has granted its bots. Any thread may read the counts. */
 final class RealmDeeds {
     /** What the tests claim that bots do. */
     enum Deed {
-        DROP(RealmSchema.DROP),
+        DROP,
         /** Of a dropped item, and not of a monster's spoils. */
-        PICK_UP(RealmSchema.PICK_UP),
-        LETTER(RealmSchema.SEND_MAIL),
-        PURCHASE(RealmSchema.BUY),
+        PICK_UP,
+        LETTER,
+        PURCHASE,
         /** The realm grants a request to enter before the bot is inside, so this counts those who leave. */
-        DUNGEON_RUN(RealmSchema.LEAVE_DUNGEON);
-
-        private final String request;
-
-        Deed(RequestType request) {
-            this.request = request.name();
-        }
+        DUNGEON_RUN
     }
+
+    private static final Map<RequestType, Deed> DEEDS = Map.of(
+            RealmSchema.DROP, Deed.DROP,
+            RealmSchema.PICK_UP, Deed.PICK_UP,
+            RealmSchema.SEND_MAIL, Deed.LETTER,
+            RealmSchema.BUY, Deed.PURCHASE,
+            RealmSchema.LEAVE_DUNGEON, Deed.DUNGEON_RUN);
 
     private final Map<Deed, Long> counts = new ConcurrentHashMap<>();
 
@@ -64,13 +63,9 @@ final class RealmDeeds {
 
             @Override
             public void send(Consumer<Values> onReply, Consumer<String> onFailure) {
-                Optional<Deed> deed = Stream.of(Deed.values())
-                        .filter(each -> each.request.equals(type.name()))
-                        .filter(each -> each != Deed.PICK_UP || targetsADroppedItem())
-                        .findAny();
-                call.send(
-                        onReply.andThen(_ -> deed.ifPresent(done -> counts.merge(done, 1L, Long::sum))),
-                        onFailure);
+                Deed deed = DEEDS.get(type);
+                boolean isCounted = deed != null && (deed != Deed.PICK_UP || targetsADroppedItem());
+                call.send(isCounted ? onReply.andThen(_ -> counts.merge(deed, 1L, Long::sum)) : onReply, onFailure);
             }
 
             private boolean targetsADroppedItem() {

@@ -1,25 +1,26 @@
 package dev.throng.internal.cli;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.concurrent.ExecutorService;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.throng.client.Bot;
-import java.io.IOException;
-import java.time.Duration;
-import java.util.SplittableRandom;
-import java.util.function.Consumer;
-import dev.throng.client.Mirror;
 import dev.throng.client.ClientListener;
 import dev.throng.client.GameClient;
-import java.util.List;
-import java.util.ArrayList;
-import dev.throng.net.Ending;
-import dev.throng.world.Field;
+import dev.throng.client.Mirror;
+import dev.throng.examples.realm.RealmBots;
 import dev.throng.examples.realm.RealmSchema;
 import dev.throng.internal.server.spi.ClusterStatus;
+import dev.throng.net.Ending;
+import dev.throng.world.Field;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
-import dev.throng.examples.realm.RealmBots;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.function.Consumer;
 
 /**
  * The realm's bots on real clients, played by a thread of their own so that a test may block. Up to 25 of them are

@@ -1,19 +1,19 @@
 package dev.throng.internal.cli;
 
-import java.util.List;
-import dev.throng.game.World;
+import dev.throng.examples.realm.Realm;
 import dev.throng.examples.realm.RealmSchema;
+import dev.throng.game.Entity;
+import dev.throng.game.Game;
+import dev.throng.game.GameProvider;
+import dev.throng.game.Scene;
+import dev.throng.game.Setting;
 import dev.throng.game.Views;
+import dev.throng.game.World;
+import dev.throng.world.EntityType;
+import dev.throng.world.Schema;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
-import dev.throng.game.Game;
-import dev.throng.examples.realm.Realm;
-import dev.throng.world.EntityType;
-import dev.throng.game.Scene;
-import dev.throng.game.GameProvider;
-import dev.throng.game.Setting;
-import dev.throng.world.Schema;
-import dev.throng.game.Entity;
 
 /**
  * The realm as a studio's game, with two more admin commands. Each gives a line for each type of scenery, with its

@@ -1,29 +1,30 @@
 package dev.throng.internal.cli;
-import java.net.URI;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.throng.internal.cli.local.ChildProcess;
+import dev.throng.internal.cli.local.ProcessGroup;
+import dev.throng.internal.server.spi.ClusterStatus;
+import dev.throng.token.ServerKey;
+import dev.throng.token.TokenMinter;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
-import java.io.IOException;
 import java.time.Duration;
-import dev.throng.internal.cli.local.ChildProcess;
-import java.util.LinkedHashMap;
-import java.net.http.HttpRequest;
-import java.net.InetSocketAddress;
-import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
-import java.net.http.HttpClient;
-import java.util.List;
 import java.util.ArrayList;
-import dev.throng.token.ServerKey;
-import java.util.TreeMap;
-import dev.throng.token.TokenMinter;
-import java.util.TreeSet;
-import dev.throng.internal.server.spi.ClusterStatus;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.throng.internal.cli.local.ProcessGroup;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListMap;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** Three servers of the packaged product, in the first three namespaces. Any thread may ask for a token. */
 final class RealmServers {
@@ -180,8 +181,8 @@ final class RealmServers {
     }
 
     private HttpRequest.Builder requestOf(int index, String path) {
-        return HttpRequest.newBuilder(
-                        URI.create("http://" + network.addressOf(index).getHostAddress() + ":" + ADMIN_PORT + "/" + path))
+        return HttpRequest.newBuilder(URI.create(
+                        "http://" + network.addressOf(index).getHostAddress() + ":" + ADMIN_PORT + "/" + path))
                 .timeout(Duration.ofSeconds(20))
                 .header("Authorization", "Bearer " + ADMIN_TOKEN);
     }
@@ -198,8 +199,8 @@ final class RealmServers {
     void requireAlive() {
         for (ChildProcess child : running.values()) {
             if (!child.isAlive()) {
-                throw new IllegalStateException(
-                        child.log() + " ended by itself, with " + child.process().exitValue());
+                throw new IllegalStateException(child.log() + " ended by itself, with "
+                        + child.process().exitValue());
             }
         }
     }

@@ -1,33 +1,33 @@
 package dev.throng.internal.cli;
 
-import dev.throng.game.Player;
+import dev.throng.examples.realm.Realm;
+import dev.throng.examples.realm.RealmSchema;
 import dev.throng.game.Effect;
-import dev.throng.world.RequestType;
-import dev.throng.world.EventType;
-import java.time.Duration;
+import dev.throng.game.Entity;
+import dev.throng.game.Game;
+import dev.throng.game.PersistentGame;
+import dev.throng.game.Player;
 import dev.throng.game.Request;
+import dev.throng.game.Scene;
+import dev.throng.game.SceneGame;
+import dev.throng.game.Storage;
+import dev.throng.game.Transaction;
+import dev.throng.game.World;
+import dev.throng.net.EndReason;
+import dev.throng.world.EffectType;
+import dev.throng.world.EntityType;
+import dev.throng.world.EventType;
+import dev.throng.world.Field;
+import dev.throng.world.Replication;
+import dev.throng.world.RequestType;
+import dev.throng.world.Schema;
+import dev.throng.world.Values;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
-import dev.throng.examples.realm.Realm;
-import dev.throng.game.Transaction;
-import java.util.Arrays;
-import dev.throng.game.PersistentGame;
-import dev.throng.world.Schema;
-import dev.throng.game.Entity;
-import dev.throng.game.Storage;
-import dev.throng.game.SceneGame;
-import dev.throng.net.EndReason;
-import java.nio.ByteBuffer;
-import java.util.List;
-import dev.throng.world.Values;
-import dev.throng.game.World;
-import dev.throng.world.Field;
-import dev.throng.examples.realm.RealmSchema;
-import dev.throng.world.Replication;
-import dev.throng.game.Game;
-import dev.throng.world.EntityType;
-import dev.throng.world.EffectType;
-import dev.throng.game.Scene;
 
 /**
  * A patch of the realm. Heroes and dropped items have a new first field, so that all their other fields move. A save

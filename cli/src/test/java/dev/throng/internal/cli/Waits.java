@@ -1,9 +1,10 @@
 package dev.throng.internal.cli;
 
-import java.util.concurrent.Callable;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.time.Duration;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.Callable;
 
 /** Waits for real processes, long enough that only a fault makes the time run out. */
 final class Waits {
