@@ -194,7 +194,7 @@ class ClusterAvailabilityIT {
         cluster.players.awaitAllPlaying();
         finish(String.format(
                 Locale.ROOT,
-                "a roll in %.0f s with no disconnect, from %d nodes to %d, which a crash then kept",
+                "a roll in %.0f s with no disconnect, from %d nodes to %d, and then a crash",
                 rollSeconds,
                 first.get("node"),
                 second.get("node")));
