@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Comparator;
 import dev.throng.game.Storage;
 import dev.throng.game.Storage.Outcome;
 import dev.throng.game.World;
 import dev.throng.internal.cluster.map.TileShape;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
@@ -96,7 +96,8 @@ class ClusterRecordTest {
                         .transact(
                                 List.of(),
                                 List.of("tally"),
-                                each -> each.write("tally", new byte[each.read("tally").bytes().length + 1]),
+                                each -> each.write(
+                                        "tally", new byte[each.read("tally").bytes().length + 1]),
                                 outcomes::add);
             }
         };
@@ -110,7 +111,11 @@ class ClusterRecordTest {
         cluster.run(ofSeconds(1));
 
         List<Integer> tallies = new ArrayList<>();
-        cluster.machines.get(2).world().storage().read("tally", read -> tallies.add(read.bytes().length), failures::add);
+        cluster.machines
+                .get(2)
+                .world()
+                .storage()
+                .read("tally", read -> tallies.add(read.bytes().length), failures::add);
         cluster.runTicks(5);
 
         // The server that died may have committed one that it never heard of.

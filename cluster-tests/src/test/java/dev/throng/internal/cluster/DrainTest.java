@@ -6,12 +6,12 @@ import static dev.throng.internal.server.spi.Cluster.DRAIN_PATIENCE;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.throng.net.EndReason;
-import dev.throng.net.Ending;
 import dev.throng.game.Atlas;
 import dev.throng.game.Storage;
 import dev.throng.game.World;
 import dev.throng.internal.cluster.map.TileShape;
+import dev.throng.net.EndReason;
+import dev.throng.net.Ending;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -141,7 +141,8 @@ class DrainTest {
 
         idle.isDraining = true;
         open(1, "party");
-        atlasOf(2).openInstance(List.of(game.presences.get(2L).player()), "cave", NO_NOTE, (_, why) -> failures.add(why));
+        atlasOf(2)
+                .openInstance(List.of(game.presences.get(2L).player()), "cave", NO_NOTE, (_, why) -> failures.add(why));
         cluster.run(ofSeconds(3));
 
         assertThat(failures).isEmpty();
@@ -241,12 +242,13 @@ class DrainTest {
     private static void keepTransacting(ZonedGame.Presence presence, List<Storage.Outcome> outcomes) {
         presence.world()
                 .storage()
-                .transact(List.of(presence.player()), List.of("log"), each -> each.write("log", new byte[1]), outcome -> {
-                    outcomes.add(outcome);
-                    if (outcome == Storage.Outcome.DURABLE) {
-                        keepTransacting(presence, outcomes);
-                    }
-                });
+                .transact(
+                        List.of(presence.player()), List.of("log"), each -> each.write("log", new byte[1]), outcome -> {
+                            outcomes.add(outcome);
+                            if (outcome == Storage.Outcome.DURABLE) {
+                                keepTransacting(presence, outcomes);
+                            }
+                        });
     }
 
     /** Returns the server that has the instance, with player 1 in it. */

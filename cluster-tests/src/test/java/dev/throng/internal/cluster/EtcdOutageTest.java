@@ -1,27 +1,27 @@
 package dev.throng.internal.cluster;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.throng.internal.cluster.registry.ClusterStore;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import dev.throng.net.Ending;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.throng.internal.cluster.map.TileShape;
-import java.time.Duration;
-import dev.throng.internal.cluster.map.TileGrid;
-import dev.throng.net.EndReason;
-import dev.throng.game.Entity;
-import org.junit.jupiter.api.AutoClose;
-import java.util.stream.IntStream;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import static dev.throng.internal.cluster.SimulatedCluster.LEASE;
 import static dev.throng.internal.cluster.TreasureGame.CHEST;
 import static dev.throng.internal.cluster.TreasureGame.GEM;
-import static dev.throng.internal.cluster.SimulatedCluster.LEASE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.throng.game.Entity;
+import dev.throng.internal.cluster.map.TileGrid;
+import dev.throng.internal.cluster.map.TileShape;
+import dev.throng.internal.cluster.registry.ClusterStore;
+import dev.throng.net.EndReason;
+import dev.throng.net.Ending;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Three servers, each with a player and an entity that is not saved, while some or all of them lack etcd. */
 class EtcdOutageTest {
@@ -313,8 +313,8 @@ class EtcdOutageTest {
     @Tag("slow")
     void aJoinWhoseAnswerIsLostLeavesNoSecondMember() {
         var isFirst = new AtomicBoolean(true);
-        cluster.register.losesAnswer =
-                write -> write instanceof ClusterStore.Put put && put.key().equals("numbers") && isFirst.getAndSet(false);
+        cluster.register.losesAnswer = write ->
+                write instanceof ClusterStore.Put put && put.key().equals("numbers") && isFirst.getAndSet(false);
         SimulatedNode newcomer = cluster.start(game);
 
         cluster.runUntil(() -> newcomer.node.unreadiness() == null);

@@ -74,7 +74,10 @@ class MixedReleaseTest {
         Entity ofOlder = sceneOf(newer).get(chests.getFirst().id());
         for (Entity ghost : List.of(ofOlder, sceneOf(older).get(chests.getLast().id()))) {
             assertThat(ghost.is(CHEST)).isTrue();
-            assertThat(List.of(ghost.get(GOLD), ghost.row(MARKS, 0).get(GOLD), ghost.row(MARKS, 1).get(GOLD)))
+            assertThat(List.of(
+                            ghost.get(GOLD),
+                            ghost.row(MARKS, 0).get(GOLD),
+                            ghost.row(MARKS, 1).get(GOLD)))
                     .containsExactly(5L, 6L, 8L);
         }
         assertThat(ofOlder.size(RUNES)).isZero();
@@ -199,8 +202,10 @@ class MixedReleaseTest {
         Entity newChest = spawn(newer, CHEST);
         cluster.runTicks(10);
 
-        assertThat(transact(older, newChest, (ghost, each) -> each.despawn(ghost))).isEqualTo(FAILED);
-        assertThat(transact(newer, oldChest, (ghost, each) -> each.despawn(ghost))).isEqualTo(FAILED);
+        assertThat(transact(older, newChest, (ghost, each) -> each.despawn(ghost)))
+                .isEqualTo(FAILED);
+        assertThat(transact(newer, oldChest, (ghost, each) -> each.despawn(ghost)))
+                .isEqualTo(FAILED);
         assertThat(chests()).hasSize(2);
     }
 
@@ -233,7 +238,8 @@ class MixedReleaseTest {
         Entity chest = spawn(newer, CHEST);
         cluster.runTicks(10);
 
-        assertThat(transact(older, chest, (ghost, each) -> each.change(ghost).set(GOLD, 1))).isEqualTo(FAILED);
+        assertThat(transact(older, chest, (ghost, each) -> each.change(ghost).set(GOLD, 1)))
+                .isEqualTo(FAILED);
     }
 
     @Test
@@ -243,8 +249,13 @@ class MixedReleaseTest {
         cluster.runTicks(10);
 
         for (int i = 0; i < 2; i++) {
-            Storage.Outcome outcome = transact(newer, chest, (ghost, each) ->
-                    each.change(ghost).set(RANK, ghost.get(RANK) + 1).addRow(RUNES).set(RANK, 9));
+            Storage.Outcome outcome = transact(
+                    newer,
+                    chest,
+                    (ghost, each) -> each.change(ghost)
+                            .set(RANK, ghost.get(RANK) + 1)
+                            .addRow(RUNES)
+                            .set(RANK, 9));
             assertThat(outcome).isEqualTo(DURABLE);
         }
         cluster.runTicks(10);
@@ -308,7 +319,10 @@ class MixedReleaseTest {
         cluster.runTicks(60);
 
         assertThat(sceneOf(next).all(WISP)).hasSize(1);
-        assertThat(chests()).singleElement().returns(6L, chest -> chest.get(GOLD)).returns(3L, chest -> chest.get(RANK));
+        assertThat(chests())
+                .singleElement()
+                .returns(6L, chest -> chest.get(GOLD))
+                .returns(3L, chest -> chest.get(RANK));
     }
 
     private void startPatch(int saveVersion) {

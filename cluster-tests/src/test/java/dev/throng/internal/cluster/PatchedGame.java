@@ -90,7 +90,8 @@ final class PatchedGame implements GameProvider.Ticked {
     void transact(World world, Entity avatar, List<Entity> entities, ToLongFunction<Transaction> body) {
         Player player = avatar.owner();
         Consumer<Transaction> checked = transaction -> {
-            long after = entities.stream().allMatch(Entity::exists) ? avatar.get(GOLD) + body.applyAsLong(transaction) : -1;
+            long after =
+                    entities.stream().allMatch(Entity::exists) ? avatar.get(GOLD) + body.applyAsLong(transaction) : -1;
             if (after < 0) {
                 transaction.abort();
             } else {
@@ -145,8 +146,7 @@ final class PatchedGame implements GameProvider.Ticked {
                     .withEvents(SHOUT)
                     .withEffects(BRAND);
         }
-        return schema.withEntities(
-                        WISP, PAWN.withFields(RANK, LABEL, GOLD), CHEST.withFields(RUNES, RANK, MARKS, GOLD))
+        return schema.withEntities(WISP, PAWN.withFields(RANK, LABEL, GOLD), CHEST.withFields(RUNES, RANK, MARKS, GOLD))
                 .withEvents(CHIME, EventType.reliable("shout", RANK, GOLD))
                 .withEffects(BLESS, new EffectType("brand", RANK, LABEL));
     }

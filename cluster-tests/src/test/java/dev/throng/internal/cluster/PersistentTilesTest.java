@@ -1,24 +1,24 @@
 package dev.throng.internal.cluster;
 
 import static dev.throng.internal.cluster.TreasureGame.CHEST;
+import static dev.throng.internal.cluster.TreasureGame.DEPOSITS;
 import static dev.throng.internal.cluster.TreasureGame.GOLD;
 import static dev.throng.internal.cluster.TreasureGame.NUMBER;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.throng.internal.cluster.TreasureGame.DEPOSITS;
-import org.junit.jupiter.api.Tag;
-import dev.throng.game.Storage;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.sql.DriverManager;
-import java.sql.Connection;
 import dev.throng.game.Entity;
 import dev.throng.game.Scene;
+import dev.throng.game.Storage;
 import dev.throng.internal.cluster.map.TileShape;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A hundred seeded chests in each zone, while servers come and go. */
@@ -121,7 +121,8 @@ class PersistentTilesTest {
     @Test
     void aFieldThatIsSetDuringATransactionSurvivesTheMoveOfItsZone() {
         SimulatedNode home = cluster.machines.stream()
-                .filter(machine -> !machine.core.worlds().get(1).scene().all(CHEST).isEmpty())
+                .filter(machine ->
+                        !machine.core.worlds().get(1).scene().all(CHEST).isEmpty())
                 .findAny()
                 .orElseThrow();
         Entity chest = chestsIn(1).getFirst();
@@ -157,7 +158,8 @@ class PersistentTilesTest {
             cluster.start("1", game.zones());
             // The fault comes while the new server gets its tiles, and while chests cross the frontiers.
             cluster.runTicks(40 + cluster.random.nextInt(100));
-            chestsIn(0).forEach(chest -> chest.moveTo(cluster.random.nextInt(-99, 99), cluster.random.nextInt(-99, 99)));
+            chestsIn(0)
+                    .forEach(chest -> chest.moveTo(cluster.random.nextInt(-99, 99), cluster.random.nextInt(-99, 99)));
             cluster.runTicks(cluster.random.nextInt(4));
             if (round % 3 == 0) {
                 victim.stop();
@@ -178,7 +180,8 @@ class PersistentTilesTest {
         cluster.run(Duration.ofSeconds(2));
         String ofCity = " WHERE world = '1/city'";
         runSql("UPDATE throng_entities SET epoch = epoch + 1" + ofCity);
-        runSql("UPDATE throng_entities SET data = x'ffffffff' WHERE id = (SELECT min(id) FROM throng_entities" + ofCity + ")");
+        runSql("UPDATE throng_entities SET data = x'ffffffff' WHERE id = (SELECT min(id) FROM throng_entities" + ofCity
+                + ")");
 
         chestsIn(1).forEach(chest -> chest.set(GOLD, 2));
         cluster.run(Duration.ofSeconds(2));

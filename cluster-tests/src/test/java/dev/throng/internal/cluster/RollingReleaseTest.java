@@ -128,7 +128,8 @@ class RollingReleaseTest {
     private boolean isNoChestOnItsWay() {
         return running()
                 .flatMap(server -> server.world().scene().near(0, 0, 0, 2 * RANGE, new ArrayList<>()).stream())
-                .allMatch(entity -> !entity.is(CHEST) || cluster.ownerOf(entity.id()).isPresent());
+                .allMatch(entity ->
+                        !entity.is(CHEST) || cluster.ownerOf(entity.id()).isPresent());
     }
 
     private void assertNothingIsLostOrDoubled() {
@@ -140,7 +141,9 @@ class RollingReleaseTest {
         assertThat(total).isEqualTo(PLAYER_COUNT * FIRST_GOLD * patch.unit());
         for (PatchedGame release : List.of(first, patch)) {
             assertThat(release.misread).isEmpty();
-            assertThat(release.outcomes).filteredOn(Storage.Outcome.DURABLE::equals).hasSizeGreaterThan(20);
+            assertThat(release.outcomes)
+                    .filteredOn(Storage.Outcome.DURABLE::equals)
+                    .hasSizeGreaterThan(20);
         }
     }
 
@@ -181,7 +184,8 @@ class RollingReleaseTest {
                 rover = new SimulatedPlayer(cluster, clientId, anyOf(running().toList()));
             } else if (server != null && isPlaying) {
                 walk(rover.avatar());
-                if (random.nextInt(12) == 0 && !server.world().storage().isTrading(rover.avatar().owner())) {
+                if (random.nextInt(12) == 0
+                        && !server.world().storage().isTrading(rover.avatar().owner())) {
                     act(server, rover.avatar());
                 }
             }
@@ -193,7 +197,8 @@ class RollingReleaseTest {
                 goalX = random.nextDouble(-RANGE, RANGE);
                 goalY = random.nextDouble(-RANGE, RANGE);
             } else {
-                avatar.moveTo(avatar.x() + (goalX - avatar.x()) / distance, avatar.y() + (goalY - avatar.y()) / distance);
+                avatar.moveTo(
+                        avatar.x() + (goalX - avatar.x()) / distance, avatar.y() + (goalY - avatar.y()) / distance);
             }
         }
 

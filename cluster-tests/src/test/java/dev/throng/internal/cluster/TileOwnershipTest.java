@@ -1,27 +1,27 @@
 package dev.throng.internal.cluster;
 
-import java.util.ArrayList;
-import java.util.stream.LongStream;
-import dev.throng.internal.cluster.map.ClusterView;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import dev.throng.internal.cluster.map.TileShape;
-import java.time.Duration;
-import java.util.function.Consumer;
-import org.junit.jupiter.api.Timeout;
-import java.util.BitSet;
-import dev.throng.game.Transaction;
-import java.util.SplittableRandom;
-import org.junit.jupiter.api.Tag;
-import java.util.concurrent.TimeUnit;
-import java.util.HashSet;
-import dev.throng.game.Entity;
-import java.util.stream.IntStream;
-import java.util.Set;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.throng.internal.cluster.TreasureGame.CHEST;
 import static dev.throng.internal.cluster.TreasureGame.NUMBER;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.throng.game.Entity;
+import dev.throng.game.Transaction;
+import dev.throng.internal.cluster.map.ClusterView;
+import dev.throng.internal.cluster.map.TileShape;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /**
  * Servers die, pause, and lose etcd, each other and the database in seeded, overlapping ways. All the while, each
@@ -81,7 +81,8 @@ class TileOwnershipTest {
         assertThat(lateWrites).isEmpty();
         assertThat(live).allMatch(server -> server.node.unreadiness() == null);
         assertThat(owners)
-                .containsOnly(live.stream().mapToInt(server -> server.node.number()).toArray());
+                .containsOnly(
+                        live.stream().mapToInt(server -> server.node.number()).toArray());
         assertThat(TreasureGame.chestsOf(cluster).stream()
                         .map(chest -> chest.get(NUMBER))
                         .filter(number -> number != MARKER))

@@ -255,7 +255,9 @@ public final class Server implements AutoCloseable {
         String obstacle = logins == null ? null : logins.unreadiness();
         obstacle = obstacle != null || !isWarmingUp.getAsBoolean() ? obstacle : "starting: warming up";
         obstacle = obstacle != null || cluster == null ? obstacle : cluster.unreadiness();
-        obstacle = obstacle != null || cluster == null || !cluster.lacksScenery() ? obstacle : "starting: spawning scenery";
+        obstacle = obstacle != null || cluster == null || !cluster.lacksScenery()
+                ? obstacle
+                : "starting: spawning scenery";
         obstacle = obstacle != null || database == null ? obstacle : database.trouble();
         return obstacle != null || database == null ? obstacle : database.held().unreadiness();
     }

@@ -28,8 +28,8 @@ class RollScenariosTest extends ScenarioSuite {
     @EnumSource(Link.class)
     void aClientPlaysOnInTheSchemaThatItLoggedInWith(Link link) {
         var earlier = new ScenarioGame();
-        earlier.onJoin = (world, player) ->
-                world.scene().setAvatar(player, world.scene().spawn(RECKONED, 0, 0));
+        earlier.onJoin =
+                (world, player) -> world.scene().setAvatar(player, world.scene().spawn(RECKONED, 0, 0));
         game.schema = LaterRelease.schemaAfter(earlier.schema);
         startBeforeRoll(earlier, TICK_RATE, 1);
         ScenarioClient client = join(link.network);

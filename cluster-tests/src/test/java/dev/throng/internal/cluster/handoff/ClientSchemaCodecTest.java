@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
-import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.internal.protocol.world.ClientSchema;
+import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.world.EntityType;
 import dev.throng.world.Field;
 import dev.throng.world.Replication;

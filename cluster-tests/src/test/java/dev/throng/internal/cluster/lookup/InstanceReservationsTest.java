@@ -1,7 +1,5 @@
 package dev.throng.internal.cluster.lookup;
 
-import java.util.Map;
-
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +11,7 @@ import dev.throng.internal.server.shared.transfer.WorldAddress;
 import dev.throng.internal.server.shared.transfer.WorldRegistry;
 import dev.throng.internal.server.spi.ClusterHost;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 

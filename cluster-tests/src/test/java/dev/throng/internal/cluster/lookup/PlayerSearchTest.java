@@ -1,7 +1,5 @@
 package dev.throng.internal.cluster.lookup;
 
-import java.util.Map;
-
 import static dev.throng.internal.cluster.lookup.PlayerSearch.Verdict.ABSENT;
 import static dev.throng.internal.cluster.lookup.PlayerSearch.Verdict.INCOMPLETE;
 import static dev.throng.internal.cluster.lookup.PlayerSearch.Verdict.MOVING;
@@ -11,6 +9,7 @@ import dev.throng.internal.cluster.lookup.LookupMessage.Departure;
 import dev.throng.internal.cluster.lookup.LookupMessage.PlayerReport;
 import dev.throng.internal.cluster.map.ClusterView;
 import dev.throng.internal.server.shared.transfer.PlayerPresence;
+import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 

@@ -2,8 +2,8 @@ package dev.throng.internal.cluster.handoff;
 
 import dev.throng.internal.protocol.world.BitReader;
 import dev.throng.internal.protocol.world.BitWriter;
-import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.internal.protocol.world.ClientSchema;
+import dev.throng.internal.protocol.world.CompiledSchema;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;

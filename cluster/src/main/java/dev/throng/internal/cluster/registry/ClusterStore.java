@@ -1,10 +1,10 @@
 package dev.throng.internal.cluster.registry;
 
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The calls that a server makes of etcd. Each waits for a bounded time, and throws if etcd does not answer. */
 public interface ClusterStore {

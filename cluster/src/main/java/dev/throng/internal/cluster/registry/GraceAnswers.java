@@ -1,10 +1,11 @@
 package dev.throng.internal.cluster.registry;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 /** The members' latest answers to this server's requests for grace, its own among them. Its {@link ServerLease} guards it. */
 final class GraceAnswers {

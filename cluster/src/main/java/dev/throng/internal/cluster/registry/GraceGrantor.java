@@ -1,7 +1,7 @@
 package dev.throng.internal.cluster.registry;
 
-import java.util.HashSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 

@@ -55,7 +55,8 @@ final class GraceMessages {
         out.flag(answer.isGranted());
         out.flag(answer.state() != null);
         if (answer.state() != null) {
-            ClusterMessages.writeBytes(ClusterKeys.JSON.valueToTree(answer.state()).toString().getBytes(UTF_8), out);
+            ClusterMessages.writeBytes(
+                    ClusterKeys.JSON.valueToTree(answer.state()).toString().getBytes(UTF_8), out);
         }
         return out.message().toByteArray();
     }

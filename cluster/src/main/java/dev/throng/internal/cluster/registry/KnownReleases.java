@@ -1,12 +1,12 @@
 package dev.throng.internal.cluster.registry;
 
-import java.io.IOException;
-import dev.throng.internal.cluster.map.Release;
 import dev.throng.internal.base.SetupException;
-import org.jspecify.annotations.Nullable;
+import dev.throng.internal.cluster.map.ClusterMember;
+import dev.throng.internal.cluster.map.Release;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
-import dev.throng.internal.cluster.map.ClusterMember;
+import org.jspecify.annotations.Nullable;
 
 /** The releases of a cluster's members. Each is read from the store once. It belongs to the etcd thread. */
 public final class KnownReleases {

@@ -1,23 +1,23 @@
 package dev.throng.internal.cluster.registry;
 
-import dev.throng.internal.cluster.mesh.ServerMesh;
-import org.slf4j.Logger;
-import org.jspecify.annotations.Nullable;
+import static dev.throng.internal.cluster.map.TileOwners.NOBODY;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.throng.internal.cluster.map.ClusterView;
-import java.util.function.LongSupplier;
+import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.cluster.map.TileGrid;
+import dev.throng.internal.cluster.map.TileOwners;
+import dev.throng.internal.cluster.mesh.ServerMesh;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.time.Duration;
-import dev.throng.internal.cluster.map.TileOwners;
-import dev.throng.internal.cluster.map.Release;
 import java.util.TreeMap;
-import org.slf4j.LoggerFactory;
-import dev.throng.internal.cluster.map.TileGrid;
 import java.util.function.IntFunction;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
-import static dev.throng.internal.cluster.map.TileOwners.NOBODY;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Decides until when this server may act as a member, and publishes that with the latest state as its view. Any thread
@@ -93,7 +93,9 @@ public final class ServerLease {
         GraceMessages.Request request = GraceMessages.readRequest(message);
         boolean isGranted = grantor.tryGrant(from, clock.getAsLong());
         boolean isBehind = request.shard().equals(state.shard()) && request.revision() < state.revision();
-        send(from, GraceMessages.write(new GraceMessages.Answer(request.askedNs(), isGranted, isBehind ? state : null)));
+        send(
+                from,
+                GraceMessages.write(new GraceMessages.Answer(request.askedNs(), isGranted, isBehind ? state : null)));
     }
 
     public synchronized void onAnswer(int from, byte[] message) {

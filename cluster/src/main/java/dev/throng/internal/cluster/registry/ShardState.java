@@ -1,8 +1,8 @@
 package dev.throng.internal.cluster.registry;
 
+import dev.throng.internal.cluster.map.ClusterMember;
 import dev.throng.internal.cluster.map.TileOwners;
 import java.util.SortedMap;
-import dev.throng.internal.cluster.map.ClusterMember;
 
 /** What one shard's servers need of the store, as it was at one revision. */
 record ShardState(

@@ -1,8 +1,7 @@
 package dev.throng.internal.server.db;
 
-import java.util.function.IntPredicate;
-
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /**
  * A step in loading a zone's persistent entities. Each can be run twice, and none goes to a recovery file.

@@ -10,7 +10,8 @@ import java.util.Map;
  * @param tiles of this server's shard
  * @param counts how often this server has done each thing, by the counter's name
  */
-public record ClusterStatus(int self, boolean hasEtcd, List<Server> servers, List<Tile> tiles, Map<String, Long> counts) {
+public record ClusterStatus(
+        int self, boolean hasEtcd, List<Server> servers, List<Tile> tiles, Map<String, Long> counts) {
     public record Server(int number, String shard, String address, int players, int tiles, boolean draining) {}
 
     /**

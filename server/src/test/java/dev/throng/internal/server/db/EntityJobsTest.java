@@ -55,7 +55,12 @@ class EntityJobsTest {
                 file.append(new RecoveryFile.Batch(late.id(), 1, 0, 1, jobs));
                 file.append(new RecoveryFile.Batch(late.id(), 1, 0, 2, List.of(insert(row("b", 0, 1, 1, "last")))));
             }
-            late.sql().execute("INSERT INTO throng_holders VALUES (?, ?, ?, 'stopped')", ONE.world(), ONE.id(), ONE.member());
+            late.sql()
+                    .execute(
+                            "INSERT INTO throng_holders VALUES (?, ?, ?, 'stopped')",
+                            ONE.world(),
+                            ONE.id(),
+                            ONE.member());
             late.sql().execute("BEGIN");
             new DatabaseJobRunner(late.sql(), false, "stopped", 1).run(jobs, false);
             late.sql().execute("UPDATE throng_commits SET batch = 1");
@@ -138,7 +143,8 @@ class EntityJobsTest {
         commit(transact(new EntityTransaction(OTHER, changed, List.of(), List.of(), changed, List.of())));
 
         assertThat(stored()).containsExactly("from beyond");
-        var loaded = (DatabaseJob.Loaded) commit(new DatabaseJob.LoadEntities(new EntityLoadStep.Survey(ONE, true, false)));
+        var loaded =
+                (DatabaseJob.Loaded) commit(new DatabaseJob.LoadEntities(new EntityLoadStep.Survey(ONE, true, false)));
         assertThat(loaded.value()).isEqualTo(new EntityLoadStep.Holders(true, List.of(), List.of("a")));
     }
 

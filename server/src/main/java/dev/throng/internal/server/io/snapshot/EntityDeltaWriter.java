@@ -8,9 +8,9 @@ import dev.throng.internal.protocol.world.Keyframe;
 import dev.throng.internal.protocol.world.Kinematics;
 import dev.throng.internal.protocol.world.MotionQuantization;
 import dev.throng.internal.protocol.world.MovementGoal;
+import dev.throng.internal.protocol.world.RecordFormat;
 import dev.throng.internal.protocol.world.WorldProtocol;
 import dev.throng.internal.server.shared.frame.EntityRecords;
-import dev.throng.internal.protocol.world.RecordFormat;
 import dev.throng.internal.server.shared.frame.ViewSettings;
 import dev.throng.internal.server.shared.frame.WorldFrame;
 

@@ -5,8 +5,8 @@ import static dev.throng.internal.server.io.snapshot.ReplicationState.NEVER;
 import dev.throng.internal.protocol.world.BitWriter;
 import dev.throng.internal.protocol.world.ListDelta;
 import dev.throng.internal.protocol.world.ListPart;
-import dev.throng.internal.server.shared.frame.ListRecords;
 import dev.throng.internal.protocol.world.RecordFormat;
+import dev.throng.internal.server.shared.frame.ListRecords;
 import dev.throng.internal.server.shared.frame.WorldFrame;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,9 @@
 package dev.throng.internal.server.io.snapshot;
 
-import dev.throng.internal.server.shared.frame.EntityTag;
-
 import dev.throng.internal.protocol.collections.IndexedList;
 import dev.throng.internal.protocol.server.ServerConnection;
 import dev.throng.internal.protocol.world.RecordFormat;
+import dev.throng.internal.server.shared.frame.EntityTag;
 import dev.throng.internal.server.shared.frame.ViewpointLocator;
 import org.jspecify.annotations.Nullable;
 

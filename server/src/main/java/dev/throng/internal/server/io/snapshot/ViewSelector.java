@@ -1,10 +1,10 @@
 package dev.throng.internal.server.io.snapshot;
 
 import dev.throng.game.Visibility;
+import dev.throng.internal.protocol.world.ClientSchema;
 import dev.throng.internal.protocol.world.WorldProtocol;
 import dev.throng.internal.server.io.interest.EntitiesInRange;
 import dev.throng.internal.server.io.interest.InterestFinder;
-import dev.throng.internal.protocol.world.ClientSchema;
 import dev.throng.internal.server.shared.frame.EntityTag;
 import dev.throng.internal.server.shared.frame.FrameEntity;
 import dev.throng.internal.server.shared.frame.ViewSettings;

@@ -1,9 +1,9 @@
 package dev.throng.internal.server.io.snapshot;
 
 import dev.throng.internal.protocol.world.BitWriter;
+import dev.throng.internal.protocol.world.ClientSchema;
 import dev.throng.internal.protocol.world.EventTranslator;
 import dev.throng.internal.protocol.world.WorldProtocol;
-import dev.throng.internal.protocol.world.ClientSchema;
 import dev.throng.internal.server.shared.frame.EntityIds;
 import dev.throng.internal.server.shared.frame.EntityRecords;
 import dev.throng.internal.server.shared.frame.ViewerEvents;

@@ -1,7 +1,5 @@
 package dev.throng.internal.server.shared.frame;
 
-import dev.throng.internal.protocol.world.RecordFormat;
-
 import static java.lang.Double.longBitsToDouble;
 
 import dev.throng.internal.protocol.world.BitWriter;
@@ -9,6 +7,7 @@ import dev.throng.internal.protocol.world.FieldValues;
 import dev.throng.internal.protocol.world.Keyframe;
 import dev.throng.internal.protocol.world.MovementGoal;
 import dev.throng.internal.protocol.world.PackedOrientation;
+import dev.throng.internal.protocol.world.RecordFormat;
 import dev.throng.internal.protocol.world.WorldProtocol;
 
 /**
@@ -219,4 +218,3 @@ public final class EntityRecords {
         return layout.kind.isOriented() ? words[partsOf(tag) + layout.orientation + word] : PackedOrientation.NONE;
     }
 }
-

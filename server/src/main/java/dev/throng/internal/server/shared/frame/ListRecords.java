@@ -1,7 +1,5 @@
 package dev.throng.internal.server.shared.frame;
 
-import dev.throng.internal.protocol.world.RecordFormat;
-
 import static dev.throng.internal.server.shared.frame.EntityRecords.NEVER;
 
 import dev.throng.internal.protocol.world.BitWriter;
@@ -10,6 +8,7 @@ import dev.throng.internal.protocol.world.FieldValues;
 import dev.throng.internal.protocol.world.ListDelta;
 import dev.throng.internal.protocol.world.ListLayout;
 import dev.throng.internal.protocol.world.ListStorage;
+import dev.throng.internal.protocol.world.RecordFormat;
 
 /**
  * Reads the lists of entities' records. A list lies outside its record, in blocks that later records share. So a move
@@ -111,4 +110,3 @@ public final class ListRecords {
         out.flag(false);
     }
 }
-

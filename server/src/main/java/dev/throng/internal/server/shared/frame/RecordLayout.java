@@ -1,9 +1,8 @@
 package dev.throng.internal.server.shared.frame;
 
-import dev.throng.internal.protocol.world.RecordFormat;
-
 import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.internal.protocol.world.Keyframe;
+import dev.throng.internal.protocol.world.RecordFormat;
 
 /**
  * Where the parts of one kind's record lie, counted from the end of its motion. A part that the kind or the game has no
@@ -95,4 +94,3 @@ public final class RecordLayout {
         return kind.ownedCount() > kind.sharedCount();
     }
 }
-

@@ -1,9 +1,8 @@
 package dev.throng.internal.server.shared.frame;
 
-import dev.throng.internal.protocol.world.ClientSchema;
-
 import dev.throng.game.Search;
 import dev.throng.game.Views;
+import dev.throng.internal.protocol.world.ClientSchema;
 import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.internal.protocol.world.MotionQuantization;
 import dev.throng.world.EntityType;
@@ -142,4 +141,3 @@ public final class ViewSettings {
         }
     }
 }
-

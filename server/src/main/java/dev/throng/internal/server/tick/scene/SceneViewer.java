@@ -1,8 +1,8 @@
 package dev.throng.internal.server.tick.scene;
 
 import dev.throng.internal.protocol.collections.IndexedList;
-import dev.throng.internal.protocol.world.WorldProtocol;
 import dev.throng.internal.protocol.world.ClientSchema;
+import dev.throng.internal.protocol.world.WorldProtocol;
 import dev.throng.internal.server.shared.frame.Viewpoint;
 import dev.throng.internal.server.spi.ScenePlayer;
 import java.util.ArrayList;

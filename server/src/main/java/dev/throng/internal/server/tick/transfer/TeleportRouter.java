@@ -2,8 +2,8 @@ package dev.throng.internal.server.tick.transfer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.throng.internal.protocol.channel.ProtocolTime;
 import dev.throng.game.Player;
+import dev.throng.internal.protocol.channel.ProtocolTime;
 import dev.throng.internal.server.shared.transfer.InstanceRequest;
 import dev.throng.internal.server.shared.transfer.WorldAddress;
 import dev.throng.internal.server.shared.transfer.WorldRegistry;
