@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.throng.game.Atlas;
 import dev.throng.game.GameProvider;
-import dev.throng.internal.cluster.handoff.ChannelCheck;
 import dev.throng.internal.cluster.handoff.ClusterContext;
 import dev.throng.internal.cluster.handoff.ClusterCounter;
 import dev.throng.internal.cluster.handoff.ClusterMessages;
@@ -12,22 +11,18 @@ import dev.throng.internal.cluster.handoff.ClusterWorldHooks;
 import dev.throng.internal.cluster.handoff.HandoffTokenMinter;
 import dev.throng.internal.cluster.handoff.LoginRecalls;
 import dev.throng.internal.cluster.handoff.SenderSchema;
-import dev.throng.internal.cluster.handoff.SenderSchemas;
 import dev.throng.internal.cluster.lookup.ClusterLookups;
 import dev.throng.internal.cluster.map.ClusterMember;
 import dev.throng.internal.cluster.map.ClusterView;
 import dev.throng.internal.cluster.map.Release;
 import dev.throng.internal.cluster.map.ServerChoice;
 import dev.throng.internal.cluster.map.TileGrid;
-import dev.throng.internal.cluster.map.TileOwners;
 import dev.throng.internal.cluster.mesh.ServerMesh;
 import dev.throng.internal.cluster.proxy.ProxyAcceptor;
 import dev.throng.internal.cluster.registry.LocalNode;
 import dev.throng.internal.cluster.registry.ServerLease;
-import dev.throng.internal.io.SocketAddressBuffer;
 import dev.throng.internal.io.SocketDriver;
 import dev.throng.internal.protocol.server.Login;
-import dev.throng.internal.protocol.world.CompiledSchema;
 import dev.throng.internal.server.shared.transfer.GroupMessage;
 import dev.throng.internal.server.shared.transfer.HandoffTicket;
 import dev.throng.internal.server.shared.transfer.InstanceRequest;
@@ -43,20 +38,15 @@ import dev.throng.internal.server.spi.TokenSettings;
 import dev.throng.internal.server.spi.WorldClusterHooks;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One server or proxy of a cluster, which knows the others by its registry's latest view. Any thread may call it. */
@@ -85,13 +75,12 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
     private final HandoffTokenMinter minter;
     private final ServerCredentials credentials;
     private final Release release;
-    private final SenderSchemas senders;
-    private final ChannelCheck channels;
+    private final MessageDispatcher dispatcher;
+    private final ClusterStatusReport report;
     private final ServerLease lease;
     private final WorldAddress shared;
     private final ServerDrain drain;
     private final Map<WorldAddress, ClusterWorldHooks> hooksByWorld = new ConcurrentHashMap<>();
-    private final Map<ClusterCounter, LongAdder> counts = new EnumMap<>(ClusterCounter.class);
     private final ClusterLookups lookups = new ClusterLookups(this);
     private final LoginRecalls recalls = new LoginRecalls(this, this::host, this::postToAllWorlds);
     private volatile @Nullable ClusterHost host;
@@ -105,12 +94,11 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
         minter = new HandoffTokenMinter(security, config.keys());
         credentials = new ServerCredentials(security.keys(), config.keys(), config.gameSettings());
         release = ClusterCompatibility.of(game, tickRate, grid, security, config);
-        channels = new ChannelCheck(game.channels());
-        senders = new SenderSchemas(new CompiledSchema(requireNonNull(game.schema()), tickRate));
         shared = WorldAddress.ofZone(config.shard(), game.zones().getFirst());
         lease = new ServerLease(config.shard(), grid, config.lease(), env.clock(), this::pipeTo);
         drain = new ServerDrain(this, config.shard(), env.registry()::hurry);
-        Stream.of(ClusterCounter.values()).forEach(counter -> counts.put(counter, new LongAdder()));
+        dispatcher = new MessageDispatcher(game, tickRate, lease, lookups, recalls, this::tryPost);
+        report = new ClusterStatusReport(grid, config.shard());
     }
 
     @Override
@@ -179,14 +167,14 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
 
     @Override
     public void count(ClusterCounter counter) {
-        requireNonNull(counts.get(counter)).increment();
+        report.count(counter);
     }
 
     /** Drops messages from a server that has lost its lease, since it may have been paused and now owns nothing. */
     @Override
     public boolean tryReceive(int from, byte[] message) {
         try {
-            return view().hasLeft(from) || tryDispatch(from, message);
+            return view().hasLeft(from) || dispatcher.tryDispatch(from, message, host());
         } catch (RuntimeException cause) {
             reject(from, cause);
             return true;
@@ -199,45 +187,7 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
         requireNonNull(env.mesh()).reject(from, cause);
     }
 
-    private boolean tryDispatch(int from, byte[] message) {
-        SenderSchema sender = senders.find(view().releaseOf(from));
-        if (sender == null) {
-            // The sender has joined since the view was read, and waits for the next.
-            return false;
-        }
-        if (message[0] == ClusterMessages.GROUP) {
-            GroupMessage translated = sender.translate(channels.readGroupMessage(message));
-            if (translated != null) {
-                host().deliver(translated);
-            }
-            return true;
-        }
-        if (message[0] == ClusterMessages.ANNOUNCEMENT) {
-            host().deliver(ClusterMessages.readAnnouncement(message));
-            return true;
-        }
-        if (message[0] == ClusterMessages.LOOKUP) {
-            lookups.onMessage(from, message);
-            return true;
-        }
-        if (message[0] == ClusterMessages.RECALL) {
-            recalls.onRecall(from, message);
-            return true;
-        }
-        if (message[0] == ClusterMessages.RECALL_ANSWER) {
-            recalls.onAnswer(from, message);
-            return true;
-        }
-        if (message[0] == ClusterMessages.GRACE_REQUEST) {
-            lease.onRequest(from, message);
-            return true;
-        }
-        if (message[0] == ClusterMessages.GRACE_ANSWER) {
-            lease.onAnswer(from, message);
-            return true;
-        }
-        channels.checkIfLogin(message);
-        WorldAddress address = ClusterMessages.worldOf(message);
+    private boolean tryPost(WorldAddress address, int from, byte[] message, SenderSchema sender) {
         boolean exists = host().hasWorld(address);
         ClusterWorldHooks hooks = hooksByWorld.get(address);
         // Only a player's transfer can be for a world that is not yet created, which makes the sender wait, or for a
@@ -456,29 +406,7 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
 
     @Override
     public ClusterStatus status() {
-        Map<String, Long> named = new TreeMap<>();
-        counts.forEach((counter, count) -> named.put(counter.name().toLowerCase(Locale.ROOT), count.sum()));
-        ClusterView latest = view();
-        int[] owners = latest.map().owners();
-        int[] players = latest.tilePlayersOf(shard());
-        List<ClusterStatus.Server> servers = latest.members().values().stream()
-                .map(member -> statusOf(member, owners))
-                .toList();
-        List<ClusterStatus.Tile> tiles = IntStream.range(0, owners.length)
-                .mapToObj(tile -> new ClusterStatus.Tile(
-                        latest.members().containsKey(owners[tile]) ? owners[tile] : TileOwners.NOBODY,
-                        players[tile],
-                        grid.outlineOf(tile)))
-                .toList();
-        return new ClusterStatus(latest.self(), hasEtcd(), servers, tiles, named);
-    }
-
-    private static ClusterStatus.Server statusOf(ClusterMember member, int[] owners) {
-        var address = SocketAddressBuffer.of(member.addresses().getFirst().toAddress());
-        long tiles =
-                IntStream.of(owners).filter(owner -> owner == member.number()).count();
-        return new ClusterStatus.Server(
-                member.number(), member.shard(), address.toString(), member.players(), (int) tiles, member.draining());
+        return report.describe(view(), hasEtcd());
     }
 
     private ClusterWorldHooks sharedHooks() {
