@@ -53,6 +53,7 @@ public final class SimulatedServer implements AutoCloseable {
     private final SocketlessServer.Setting site;
     private GameProvider.Ticked game;
     private SocketlessServer core;
+    private int clientCount;
 
     /** When the server last started, on the clients' clock. The server's own clock counts from then. */
     private long startNs;
@@ -172,7 +173,7 @@ public final class SimulatedServer implements AutoCloseable {
 
     /** Starts a client, whose client id is its number among all that were started, from 1. It joins as time passes. */
     public SimulatedClient connect(Network network, ClientListener listener) {
-        return connect(nextPort(), network, listener);
+        return connect(nextClientNumber(), network, listener);
     }
 
     /** Starts a client with this client id, as for a player who comes back to their character. */
@@ -182,16 +183,16 @@ public final class SimulatedServer implements AutoCloseable {
 
     /** Starts a client, and runs until it has joined and, if there is a scene, has had its first snapshot. */
     public SimulatedClient join(Network network, ClientListener listener) {
-        return login(nextPort()).network(network).listener(listener).join();
+        return login(nextClientNumber()).network(network).listener(listener).join();
     }
 
     public SimulatedClient join() {
-        return login(nextPort()).join();
+        return login(nextClientNumber()).join();
     }
 
     /** Starts a client that a bot plays, with an input at every tick. The bot's index is one less than its client id. */
     public SimulatedClient addBot(Network network, BotProvider bots) {
-        return login(nextPort()).network(network).play(bots, nextPort() - 1);
+        return login(nextClientNumber()).network(network).play(bots, nextClientNumber() - 1);
     }
 
     /** Runs an admin command of the first zone, as {@link #command(World, String, String)} does. */
@@ -267,8 +268,8 @@ public final class SimulatedServer implements AutoCloseable {
         }
     }
 
-    int nextPort() {
-        return downLinks.size() + 1;
+    int nextClientNumber() {
+        return clientCount + 1;
     }
 
     private void receive(int port, byte[] datagram) {
@@ -351,13 +352,15 @@ public final class SimulatedServer implements AutoCloseable {
 
         @Override
         public ConnectToken mint(long clientId, byte[] userData) {
-            return core.mint(clientId, userData);
+            ConnectToken token = core.mint(clientId, userData);
+            clientCount++;
+            return token;
         }
 
         @Override
         public Consumer<byte[]> openSocket(InetSocketAddress server, Consumer<byte[]> downLink) {
-            int port = nextPort();
             downLinks.add(downLink);
+            int port = downLinks.size();
             return datagram -> receive(port, datagram);
         }
 

@@ -42,7 +42,7 @@ public final class SimulatedSocket {
 
     /** The client id that {@link SimulatedServer#connect} would give the next client. */
     public static long nextClientId(SimulatedServer server) {
-        return server.nextPort();
+        return server.nextClientNumber();
     }
 
     public static byte[] mintToken(SimulatedLogin login) {
