@@ -91,7 +91,8 @@ class AdminIT {
                         + query.replace("$__rate_interval", "1m") + "'}\n")
                 .collect(Collectors.joining("", "groups:\n- name: panels\n  rules:\n", ""));
         run("promtool check rules \"$1\"", Files.writeString(folder.resolve("panels.yml"), rules));
-        assertThat(Pattern.compile("\\b(throng|jvm|process)_\\w+")
+        // Only a cluster's server has throng_cluster_etcd_up, which ClusterIT looks for.
+        assertThat(Pattern.compile("\\b(?!throng_cluster_etcd_up\\b)(throng|jvm|process)_\\w+")
                         .matcher(rules + Files.readString(deploy.resolve("alerts.yml")))
                         .results()
                         .map(MatchResult::group))

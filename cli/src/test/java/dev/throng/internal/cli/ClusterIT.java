@@ -63,7 +63,10 @@ class ClusterIT {
             swarm.playUntil(() -> playersOf(cluster.status(1)).getSum() == BOT_COUNT
                     && cluster.status(1).servers().size() == 2);
             assertThat(cluster.get(1, "metrics"))
-                    .contains("throng_cluster_servers 2.0", "throng_cluster_events_total{event=\"player_received\"}");
+                    .contains(
+                            "throng_cluster_servers 2.0",
+                            "throng_cluster_etcd_up 1.0",
+                            "throng_cluster_events_total{event=\"player_received\"}");
             assertThat(cluster.output()).doesNotContain("ERROR");
         }
     }

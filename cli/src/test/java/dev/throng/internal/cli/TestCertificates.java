@@ -31,14 +31,20 @@ record TestCertificates(Path folder) {
         Files.writeString(
                 folder.resolve("extensions"), "subjectAltName=IP:127.0.0.1\nextendedKeyUsage=serverAuth,clientAuth\n");
         openssl("req -new -subj /CN=" + commonName + " -key " + name + ".key -out request");
-        openssl("x509 -req -in request -extfile extensions -days " + days + " -CA " + authority + ".pem -CAkey "
-                + authority + ".key -out " + name + ".pem");
+        // A recent openssl refuses a negative number of days, so an expired certificate is signed in the past.
+        String signer = days < 0 ? "faketime -f " + 2 * days + "d openssl" : "openssl";
+        run(signer + " x509 -req -in request -extfile extensions -days " + Math.abs(days) + " -CA " + authority
+                + ".pem -CAkey " + authority + ".key -out " + name + ".pem");
     }
 
     /** Returns what it prints. */
     String openssl(String arguments) throws IOException, InterruptedException {
+        return run("openssl " + arguments);
+    }
+
+    private String run(String command) throws IOException, InterruptedException {
         Path errors = folder.resolve("errors");
-        Process process = new ProcessBuilder(("openssl " + arguments).split(" ", -1))
+        Process process = new ProcessBuilder(command.split(" ", -1))
                 .directory(folder.toFile())
                 .redirectError(errors.toFile())
                 .start();
