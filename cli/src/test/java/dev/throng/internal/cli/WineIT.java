@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,6 +46,19 @@ class WineIT {
             server.signal("INT");
             assertThat(server.exitCode()).isZero();
             assertThat(server.output()).contains("io=iocp", "socket-buffers=zero", "stopped");
+        }
+    }
+
+    /** A Ctrl-C that was passed on to HotSpot hung some stops, so one stop is not enough to show that it works. */
+    @RepeatedTest(5)
+    void ctrlCStopsAServerThatHasJustStarted() throws Exception {
+        try (Product server = Product.startInterruptible(WINE, "serve --port 0 --game tick-echo")) {
+            server.awaitPort();
+
+            server.signal("INT");
+
+            assertThat(server.exitCode()).isZero();
+            assertThat(server.output()).contains("stopped");
         }
     }
 

@@ -49,8 +49,8 @@ public enum HostOs {
     }
 
     /**
-     * Reports the stops that the OS announces by other means than a signal: on Windows a closed console, a log-off and
-     * a shutdown. The OS is then kept waiting until the process exits. Both callbacks may come on any thread.
+     * Reports the stops that the OS announces by other means than a signal: on Windows Ctrl-C, a closed console, a
+     * log-off and a shutdown. The OS is then kept waiting until the process exits. Both callbacks may come on any thread.
      *
      * @param onStop takes the name of the event
      * @param onFailure takes a sentence about the events that cannot be caught

@@ -15,7 +15,8 @@ import org.slf4j.LoggerFactory;
  * without halting, which skips other hooks such as the flight recorder's.
  */
 public final class StopSignal {
-    private static final List<String> URGENT_SIGNALS = List.of("XCPU", "PWR");
+    /** After any other, the OS waits only briefly. */
+    private static final List<String> PATIENT_STOPS = List.of("TERM", "INT", "HUP", "CTRL_C_EVENT");
 
     private StopSignal() {}
 
@@ -34,18 +35,16 @@ public final class StopSignal {
      */
     public static CompletableFuture<String> install(Consumer<String> onHaste) {
         var received = new CompletableFuture<String>();
-        Consumer<String> onUrgent = name -> {
-            onHaste.accept(name);
-            received.complete(name);
+        Consumer<String> onStop = name -> {
+            if (!PATIENT_STOPS.contains(name) || !received.complete(name)) {
+                onHaste.accept(name);
+                received.complete(name);
+            }
         };
         for (String name : signalNames()) {
-            handle(name, () -> {
-                if (URGENT_SIGNALS.contains(name) || !received.complete(name)) {
-                    onUrgent.accept(name);
-                }
-            });
+            handle(name, () -> onStop.accept(name));
         }
-        HostOs.watchStopEvents(onUrgent, LoggerFactory.getLogger("throng")::warn);
+        HostOs.watchStopEvents(onStop, LoggerFactory.getLogger("throng")::warn);
         return received;
     }
 

@@ -82,6 +82,7 @@ final class WindowsAbi {
     static final int STATUS_PORT_UNREACHABLE = 0xC000_023F;
     static final int STATUS_HOPLIMIT_EXCEEDED = 0xC000_A012;
 
+    static final int CTRL_C_EVENT = 0;
     static final int CTRL_CLOSE_EVENT = 2;
     static final int CTRL_LOGOFF_EVENT = 5;
     static final int CTRL_SHUTDOWN_EVENT = 6;

@@ -1,6 +1,7 @@
 package dev.throng.internal.io.windows;
 
 import static dev.throng.internal.io.windows.WindowsAbi.CTRL_CLOSE_EVENT;
+import static dev.throng.internal.io.windows.WindowsAbi.CTRL_C_EVENT;
 import static dev.throng.internal.io.windows.WindowsAbi.CTRL_LOGOFF_EVENT;
 import static dev.throng.internal.io.windows.WindowsAbi.CTRL_SHUTDOWN_EVENT;
 import static dev.throng.internal.io.windows.WindowsAbi.UOI_FLAGS;
@@ -24,7 +25,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /**
- * Catches a closed console, a log-off and a shutdown. Windows ends the process as soon as the handler of such an event
+ * Catches Ctrl-C, a closed console, a log-off and a shutdown. Windows ends the process as soon as the handler of such an event
  * returns, so these handlers report the event and never return. Windows waits for 5 s, or 20 s for a service.
  *
  * <p>A process that has loaded user32.dll gets no console event for a log-off or a shutdown, and jvm.dll imports that
@@ -69,9 +70,14 @@ public final class WindowsStopEvents {
         }
     }
 
-    /** Returns FALSE to pass the event on: HotSpot turns Ctrl-C into SIGINT, and Ctrl-Break into a thread dump. */
+    /**
+     * Returns FALSE to pass an event on, as HotSpot turns Ctrl-Break into a thread dump. Ctrl-C is not passed on. HotSpot
+     * would start a thread for SIGINT just as this one ends and detaches from the JVM, which can hang the process.
+     */
     int onConsoleEvent(int event) {
-        if (event == CTRL_CLOSE_EVENT) {
+        if (event == CTRL_C_EVENT) {
+            stopAndHold("CTRL_C_EVENT");
+        } else if (event == CTRL_CLOSE_EVENT) {
             stopAndHold("CTRL_CLOSE_EVENT");
         } else if (event == CTRL_SHUTDOWN_EVENT) {
             stopAndHold("CTRL_SHUTDOWN_EVENT");
