@@ -35,6 +35,8 @@ public final class LoginRegistry {
 
         @Nullable
         ServerConnection inGame;
+
+        long newestTokenNumber;
     }
 
     public LoginRegistry(LoginPolicy policy) {
@@ -126,6 +128,7 @@ public final class LoginRegistry {
                 account.newest.endpoint.displace(account.newest);
             }
             account.newest = connection;
+            account.newestTokenNumber = entry.number;
         }
         return fault;
     }
@@ -166,11 +169,13 @@ public final class LoginRegistry {
                 + " s or more; logins are refused for that long, since a fresh token cannot be told from a used one";
     }
 
+    /** A login uses up its client's earlier tokens too, or the late hello of an abandoned attempt would displace it. */
     private @Nullable ProtocolFault findFault(TokenHistory.Entry entry, long clientId) {
-        if (entry.used) {
+        Account account = accounts.get(clientId);
+        if (entry.used || (account != null && entry.number < account.newestTokenNumber)) {
             return ProtocolFault.TOKEN_USED;
         }
-        boolean isFull = accounts.size() >= policy.clientsMax() && !accounts.containsKey(clientId);
+        boolean isFull = accounts.size() >= policy.clientsMax() && account == null;
         return isFull ? ProtocolFault.SERVER_FULL : null;
     }
 }

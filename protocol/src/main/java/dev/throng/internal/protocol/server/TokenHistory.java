@@ -71,7 +71,11 @@ final class TokenHistory {
         private boolean hasExpired;
         boolean used;
 
-        private Entry(ByteBuffer tag, long expiry, long clientId) {
+        /** A token that was first seen later has a higher number. */
+        final long number;
+
+        private Entry(long number, ByteBuffer tag, long expiry, long clientId) {
+            this.number = number;
             this.tag = tag;
             this.expiry = expiry;
             this.clientId = clientId;
@@ -86,6 +90,7 @@ final class TokenHistory {
 
     private final LoginPolicy policy;
     private final Limits limits;
+    private long entryCount;
     private final long horizonSeconds;
     private final Map<ByteBuffer, Entry> byTag = new HashMap<>();
     private final PriorityQueue<Entry> live = new PriorityQueue<>(BY_EXPIRY);
@@ -142,7 +147,7 @@ final class TokenHistory {
         if (!policy.journal().tryRecord(token.expiry())) {
             return new Verdict(null, null);
         }
-        var entry = new Entry(token.tag(), token.expiry(), clientId);
+        var entry = new Entry(++entryCount, token.tag(), token.expiry(), clientId);
         byTag.put(entry.tag, entry);
         live.add(entry);
         liveCountByClientId.merge(clientId, 1, Integer::sum);

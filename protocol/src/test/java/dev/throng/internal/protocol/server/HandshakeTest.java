@@ -289,6 +289,24 @@ class HandshakeTest {
         assertThat(simulation.server.loginRegistry.clientCount()).isEqualTo(1);
     }
 
+    /** A retry over TCP can overtake the hello of an abandoned attempt, which waits in a stalled server's UDP socket. */
+    @Test
+    void theLateHelloOfAnEarlierAttemptDoesNotReplaceItsRetry() {
+        simulation = new Simulation(1, _ -> {});
+        var abandoned = new RawPeer(simulation);
+        byte[] challenge = abandoned.challenge();
+        SimClient retry = simulation.newClient();
+        retry.token.clientId = abandoned.token.clientId;
+        retry.start();
+        simulation.until(() -> retry.welcome != null);
+
+        abandoned.hello(challenge);
+        simulation.runMs(1000);
+
+        assertThat(retry.ending).isNull();
+        assertThat(abandoned.replyTypes()).containsExactly(PacketType.CHALLENGE, PacketType.REASON);
+    }
+
     @Test
     void aCrashedClientRejoinsFromTheSamePort() {
         RawPeer crashed = new RawPeer(simulation).connect();
