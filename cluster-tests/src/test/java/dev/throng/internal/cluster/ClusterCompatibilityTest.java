@@ -8,7 +8,7 @@ import dev.throng.game.GameProvider;
 import dev.throng.game.Setting;
 import dev.throng.game.World;
 import dev.throng.internal.cluster.etcd.EtcdSettings;
-import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.cluster.map.GameRelease;
 import dev.throng.internal.cluster.map.TileShape;
 import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.internal.server.SecurityConfig;
@@ -57,7 +57,7 @@ class ClusterCompatibilityTest {
 
     @Test
     void anotherReleaseMayHaveOtherSettings() {
-        Release usual = releaseOf(BOTH, Map.of(), "");
+        GameRelease usual = releaseOf(BOTH, Map.of(), "");
         Setting<Integer> moreTrees = Setting.whole("trees", 9, 0, 100, "How many trees grow.");
 
         assertThat(List.of(
@@ -82,8 +82,8 @@ class ClusterCompatibilityTest {
 
     @Test
     void aReleaseThatAddsJoinsAndTakesButGivesNothingBack() {
-        Release older = releaseOf(HERO.withFields(LEVEL));
-        Release newer = releaseOf(HERO.withFields(LEVEL).withServerFields(CURSED));
+        GameRelease older = releaseOf(HERO.withFields(LEVEL));
+        GameRelease newer = releaseOf(HERO.withFields(LEVEL).withServerFields(CURSED));
 
         assertThat(newer.conflictWith(older)).isNull();
         assertThat(older.conflictWith(newer)).isNull();
@@ -99,7 +99,7 @@ class ClusterCompatibilityTest {
 
     @Test
     void aHigherSaveVersionANewZoneAndANewInstanceAreAdditions() {
-        Release first = releaseOf(new Outline(1, List.of("plains"), List.of()));
+        GameRelease first = releaseOf(new Outline(1, List.of("plains"), List.of()));
 
         assertThat(List.of(
                         releaseOf(new Outline(2, List.of("plains"), List.of())),
@@ -111,7 +111,7 @@ class ClusterCompatibilityTest {
 
     @Test
     void theFirstZoneStaysAndSoDoesWhetherTheGameSaves() {
-        Release first = releaseOf(new Outline(1, List.of("plains"), List.of()));
+        GameRelease first = releaseOf(new Outline(1, List.of("plains"), List.of()));
 
         assertThat(releaseOf(new Outline(1, List.of("city", "plains"), List.of()))
                         .conflictWith(first))
@@ -137,9 +137,9 @@ class ClusterCompatibilityTest {
                 .withEvents(EventType.reliable("rose", LEVEL), EventType.unreliable("fell"))
                 .withRequests(new RequestType("open", List.of(LEVEL), List.of(bag)))
                 .withEffects(new EffectType("curse", CURSED));
-        Release release = releaseOf(game);
+        GameRelease release = releaseOf(game);
 
-        Release parsed = Release.parse(release.toJson());
+        GameRelease parsed = GameRelease.parse(release.toJson());
 
         assertThat(parsed.digest()).isEqualTo(release.digest());
         assertThat(parsed.canTakeFrom(release) && release.canTakeFrom(parsed)).isTrue();
@@ -178,21 +178,21 @@ class ClusterCompatibilityTest {
         }
     }
 
-    private Release releaseOf(EntityType type) {
+    private GameRelease releaseOf(EntityType type) {
         var game = new ZonedGame();
         game.schema = new Schema(100, 0.25).withEntities(type);
         return releaseOf(game);
     }
 
-    private Release releaseOf(GameProvider.Ticked game) {
+    private GameRelease releaseOf(GameProvider.Ticked game) {
         return releaseOf(game, BOTH, Map.of(), "");
     }
 
-    private Release releaseOf(List<Setting<?>> declared, Map<String, Object> given, String label) {
+    private GameRelease releaseOf(List<Setting<?>> declared, Map<String, Object> given, String label) {
         return releaseOf(new ZonedGame(), declared, given, label);
     }
 
-    private Release releaseOf(
+    private GameRelease releaseOf(
             GameProvider.Ticked game, List<Setting<?>> declared, Map<String, Object> given, String label) {
         var config = new ClusterConfig(
                 EtcdSettings.NONE,

@@ -8,7 +8,7 @@ import dev.throng.internal.cluster.etcd.EtcdClient;
 import dev.throng.internal.cluster.etcd.EtcdCredentials;
 import dev.throng.internal.cluster.etcd.FirstContact;
 import dev.throng.internal.cluster.map.ClusterMember;
-import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.cluster.map.GameRelease;
 import dev.throng.internal.cluster.map.TileGrid;
 import dev.throng.internal.cluster.mesh.ServerMesh;
 import dev.throng.internal.cluster.mesh.SocketServerMesh;
@@ -34,7 +34,7 @@ public final class ClusterBootstrap {
     private final GameProvider.Ticked game;
     private final int tickRate;
     private final TokenSettings security;
-    private final Release release;
+    private final GameRelease release;
 
     public ClusterBootstrap(ClusterConfig config, GameProvider.Ticked game, int tickRate, TokenSettings security) {
         this.config = config;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.throng.game.GameProvider;
 import dev.throng.internal.cluster.handoff.ClusterMessages;
-import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.cluster.map.GameRelease;
 import dev.throng.internal.cluster.map.TileGrid;
 import dev.throng.internal.server.spi.GameSettings;
 import dev.throng.internal.server.spi.TokenSettings;
@@ -18,7 +18,7 @@ import java.util.Map;
 final class ClusterCompatibility {
     private ClusterCompatibility() {}
 
-    static Release of(
+    static GameRelease of(
             GameProvider.Ticked game, int tickRate, TileGrid grid, TokenSettings security, ClusterConfig config) {
         List<String> terms = List.of(
                 "game " + game.name(),
@@ -32,7 +32,7 @@ final class ClusterCompatibility {
                 "mail " + ClusterMessages.VERSION);
         GameSettings settings = config.gameSettings();
         var defaults = new GameSettings(null, settings.declared(), Map.of());
-        return Release.of(game, config.release(), terms, describe(defaults), describe(settings));
+        return GameRelease.of(game, config.release(), terms, describe(defaults), describe(settings));
     }
 
     /** A text may be long, so it goes in as a digest. {@link ServerCredentials} compares the secret ones. */

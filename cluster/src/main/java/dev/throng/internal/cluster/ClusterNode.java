@@ -14,7 +14,7 @@ import dev.throng.internal.cluster.handoff.SenderSchema;
 import dev.throng.internal.cluster.lookup.ClusterLookups;
 import dev.throng.internal.cluster.map.ClusterMember;
 import dev.throng.internal.cluster.map.ClusterView;
-import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.cluster.map.GameRelease;
 import dev.throng.internal.cluster.map.ServerChoice;
 import dev.throng.internal.cluster.map.TileGrid;
 import dev.throng.internal.cluster.mesh.ServerMesh;
@@ -74,7 +74,7 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
     private final TileGrid grid;
     private final HandoffTokenMinter minter;
     private final ServerCredentials credentials;
-    private final Release release;
+    private final GameRelease release;
     private final MessageDispatcher dispatcher;
     private final ClusterStatusReport report;
     private final ServerLease lease;
@@ -107,7 +107,7 @@ public final class ClusterNode implements Cluster, ClusterContext, LocalNode, Se
     }
 
     @Override
-    public Release release() {
+    public GameRelease release() {
         return release;
     }
 

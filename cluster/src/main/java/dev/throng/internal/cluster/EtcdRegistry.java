@@ -5,8 +5,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.throng.internal.cluster.etcd.EtcdClient;
 import dev.throng.internal.cluster.etcd.EtcdRefusal;
 import dev.throng.internal.cluster.registry.ClusterKeys;
+import dev.throng.internal.cluster.registry.ClusterMembership;
 import dev.throng.internal.cluster.registry.LocalNode;
-import dev.throng.internal.cluster.registry.Membership;
 import dev.throng.internal.server.spi.ClusterHost;
 import java.io.IOException;
 import java.time.Duration;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The thread that talks to etcd, and takes the turns of the {@link Membership}. */
+/** The thread that talks to etcd, and takes the turns of the {@link ClusterMembership}. */
 final class EtcdRegistry implements ClusterNode.Registry {
     private static final Logger LOG = LoggerFactory.getLogger("throng");
     private static final Duration STOP_TIMEOUT = Duration.ofMillis(500);
@@ -52,7 +52,8 @@ final class EtcdRegistry implements ClusterNode.Registry {
         etcd.watch(ClusterKeys.MAPS + config.shard(), this::hurry);
         // A slow or absent etcd is no stall, since a restart would not help.
         long turnSecondsMax = LEASES_PER_TURN_MAX * config.lease().toSeconds();
-        thread = host.startThread("etcd", () -> run(new Membership(server, epoch)), turnCount::get, turnSecondsMax);
+        thread = host.startThread(
+                "etcd", () -> run(new ClusterMembership(server, epoch)), turnCount::get, turnSecondsMax);
     }
 
     @Override
@@ -73,12 +74,12 @@ final class EtcdRegistry implements ClusterNode.Registry {
         }
     }
 
-    private void run(Membership membership) {
+    private void run(ClusterMembership membership) {
         try {
             while (!stopping) {
                 turnCount.incrementAndGet();
                 tryTurn(membership);
-                if (wakeUps.tryAcquire(Membership.TURN_NS, NANOSECONDS)) {
+                if (wakeUps.tryAcquire(ClusterMembership.TURN_NS, NANOSECONDS)) {
                     wakeUps.drainPermits();
                 }
             }
@@ -94,7 +95,7 @@ final class EtcdRegistry implements ClusterNode.Registry {
     }
 
     /** A first failure is followed at once by a turn with another member. Only a second means that etcd is away. */
-    private void tryTurn(Membership membership) {
+    private void tryTurn(ClusterMembership membership) {
         try {
             if (membership.turn(etcd)) {
                 hurry();

@@ -9,9 +9,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.throng.internal.cluster.ClusterNode;
 import dev.throng.internal.cluster.map.TileOwners;
 import dev.throng.internal.cluster.registry.ClusterKeys;
+import dev.throng.internal.cluster.registry.ClusterMembership;
 import dev.throng.internal.cluster.registry.ClusterStore;
 import dev.throng.internal.cluster.registry.LocalNode;
-import dev.throng.internal.cluster.registry.Membership;
 import dev.throng.internal.server.spi.ClusterHost;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -84,7 +84,7 @@ public final class SimulatedRegistry {
     /** One server's way to the store. It has no watch, so the servers learn of a new map at different times. */
     private final class Connection implements ClusterNode.Registry, ClusterStore {
         private final NodeSimulator machine;
-        private @Nullable Membership membership;
+        private @Nullable ClusterMembership membership;
         private long nextTurnNs;
 
         Connection(NodeSimulator machine) {
@@ -93,9 +93,9 @@ public final class SimulatedRegistry {
 
         @Override
         public void start(LocalNode server, ClusterHost host) {
-            membership = new Membership(server, "0");
-            long firstNs = cluster.clock.nowNs() + cluster.random.nextLong(Membership.TURN_NS);
-            cluster.every(firstNs, Membership.TURN_NS, this::turn);
+            membership = new ClusterMembership(server, "0");
+            long firstNs = cluster.clock.nowNs() + cluster.random.nextLong(ClusterMembership.TURN_NS);
+            cluster.every(firstNs, ClusterMembership.TURN_NS, this::turn);
         }
 
         @Override

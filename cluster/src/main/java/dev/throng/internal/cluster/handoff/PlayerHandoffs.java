@@ -10,7 +10,7 @@ import dev.throng.internal.cluster.handoff.HandoffState.Teleport;
 import dev.throng.internal.cluster.handoff.NeighbourMessages.Neighbour;
 import dev.throng.internal.cluster.map.ClusterMember;
 import dev.throng.internal.cluster.map.ClusterView;
-import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.cluster.map.GameRelease;
 import dev.throng.internal.cluster.map.TileOwners;
 import dev.throng.internal.cluster.mesh.ServerMesh;
 import dev.throng.internal.protocol.world.BitReader;
@@ -343,8 +343,8 @@ final class PlayerHandoffs {
     private BitWriter writePlayer(Standby standby, TransferState transfer, BitWriter out) {
         context.count(ClusterCounter.PLAYER_SENT);
         ClusterView view = context.view();
-        Release release = view.releaseOf(view.self());
-        Release receiver = view.releaseOf(standby.server());
+        GameRelease release = view.releaseOf(view.self());
+        GameRelease receiver = view.releaseOf(standby.server());
         boolean isToSameRelease =
                 release != null && receiver != null && release.digest().equals(receiver.digest());
         TransferStateCodec.write(

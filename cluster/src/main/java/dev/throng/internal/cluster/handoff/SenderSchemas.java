@@ -1,6 +1,6 @@
 package dev.throng.internal.cluster.handoff;
 
-import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.cluster.map.GameRelease;
 import dev.throng.internal.protocol.world.CompiledSchema;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,7 +19,7 @@ public final class SenderSchemas {
     }
 
     /** Null only if the release is. */
-    public @Nullable SenderSchema find(@Nullable Release release) {
+    public @Nullable SenderSchema find(@Nullable GameRelease release) {
         SenderSchema known = release == null ? null : byDigest.get(release.digest());
         if (release == null || known != null) {
             return known;

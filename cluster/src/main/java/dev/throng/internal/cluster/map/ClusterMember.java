@@ -8,7 +8,7 @@ import java.util.Map;
 /**
  * A server's entry in etcd, which the other servers read for as long as it is a member.
  *
- * @param release the digest of its {@link Release}
+ * @param release the digest of its {@link GameRelease}
  * @param addresses for players' tokens
  * @param link where the other servers reach it
  * @param players in all of its worlds

@@ -22,7 +22,7 @@ public record ClusterView(
         int lastNumber,
         SortedMap<Integer, ClusterMember> members,
         TileOwners map,
-        Map<String, Release> releases) {
+        Map<String, GameRelease> releases) {
     public static ClusterView none(TileGrid grid) {
         return new ClusterView(TileOwners.NOBODY, Long.MIN_VALUE, 0, new TreeMap<>(), TileOwners.empty(grid), Map.of());
     }
@@ -37,15 +37,15 @@ public record ClusterView(
     }
 
     /** Null for a server that is not a member. */
-    public @Nullable Release releaseOf(int server) {
+    public @Nullable GameRelease releaseOf(int server) {
         ClusterMember member = members.get(server);
         return member == null ? null : releases.get(member.release());
     }
 
     /** Whether both are members, and the second can read all that the first one's characters and entities hold. */
     public boolean canMove(int from, int to) {
-        Release sender = releaseOf(from);
-        Release receiver = releaseOf(to);
+        GameRelease sender = releaseOf(from);
+        GameRelease receiver = releaseOf(to);
         return sender != null && receiver != null && receiver.canTakeFrom(sender);
     }
 

@@ -2,7 +2,7 @@ package dev.throng.internal.cluster.registry;
 
 import dev.throng.internal.base.SetupException;
 import dev.throng.internal.cluster.map.ClusterMember;
-import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.cluster.map.GameRelease;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -10,16 +10,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The releases of a cluster's members. Each is read from the store once. It belongs to the etcd thread. */
 public final class KnownReleases {
-    private final Release own;
-    private final Map<String, Release> byDigest = new HashMap<>();
+    private final GameRelease own;
+    private final Map<String, GameRelease> byDigest = new HashMap<>();
 
-    public KnownReleases(Release own) {
+    public KnownReleases(GameRelease own) {
         this.own = own;
     }
 
     /** Returns each member's release by its digest, or null if a member has left since the keys were read. */
     @Nullable
-    Map<String, Release> read(ClusterStore store, ClusterKeys keys) throws IOException {
+    Map<String, GameRelease> read(ClusterStore store, ClusterKeys keys) throws IOException {
         byDigest.keySet()
                 .retainAll(keys.members().values().stream()
                         .map(ClusterMember::release)
@@ -31,7 +31,7 @@ public final class KnownReleases {
                 if (stored == null) {
                     return null;
                 }
-                byDigest.put(member.release(), Release.parse(stored));
+                byDigest.put(member.release(), GameRelease.parse(stored));
             }
         }
         return Map.copyOf(byDigest);
@@ -41,7 +41,7 @@ public final class KnownReleases {
     public void requireCompatible(ClusterStore store, ClusterKeys keys) throws IOException {
         read(store, keys);
         for (ClusterMember member : keys.members().values()) {
-            Release theirs = keys.hasLease(member.number()) ? byDigest.get(member.release()) : null;
+            GameRelease theirs = keys.hasLease(member.number()) ? byDigest.get(member.release()) : null;
             String conflict = theirs == null ? null : own.conflictWith(theirs);
             if (conflict != null) {
                 throw new SetupException("the cluster's server " + member.number() + " " + conflict

@@ -2,17 +2,17 @@ package dev.throng.internal.cluster.registry;
 
 import dev.throng.internal.base.SetupException;
 import dev.throng.internal.cluster.map.ClusterMember;
-import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.cluster.map.GameRelease;
 import dev.throng.internal.cluster.map.TileGrid;
 
-/** What a {@link Membership} needs of its own server or proxy. Any thread may call it. */
+/** What a {@link ClusterMembership} needs of its own server or proxy. Any thread may call it. */
 public interface LocalNode {
     /** On the cluster's clock. */
     long nowNs();
 
     TileGrid tileGrid();
 
-    Release release();
+    GameRelease release();
 
     ServerLease lease();
 

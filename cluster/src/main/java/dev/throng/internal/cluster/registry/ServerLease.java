@@ -4,7 +4,7 @@ import static dev.throng.internal.cluster.map.TileOwners.NOBODY;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.throng.internal.cluster.map.ClusterView;
-import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.cluster.map.GameRelease;
 import dev.throng.internal.cluster.map.TileGrid;
 import dev.throng.internal.cluster.map.TileOwners;
 import dev.throng.internal.cluster.mesh.ServerMesh;
@@ -42,7 +42,7 @@ public final class ServerLease {
     private final Set<Integer> voters = new HashSet<>();
 
     private ShardState state;
-    private Map<String, Release> releases = Map.of();
+    private Map<String, GameRelease> releases = Map.of();
     private int self = NOBODY;
     private long renewedNs;
     private long nextRequestNs;
@@ -153,7 +153,7 @@ public final class ServerLease {
     }
 
     /** Call it after the renewal, since the grace that has kept the lease may not be that of most of these members. */
-    synchronized void onRead(ShardState latest, Map<String, Release> known) {
+    synchronized void onRead(ShardState latest, Map<String, GameRelease> known) {
         state = latest;
         releases = known;
         voters.clear();

@@ -15,7 +15,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.throng.internal.base.SetupException;
 import dev.throng.internal.cluster.map.ClusterMember;
 import dev.throng.internal.cluster.map.ClusterView;
-import dev.throng.internal.cluster.map.Release;
+import dev.throng.internal.cluster.map.GameRelease;
 import dev.throng.internal.cluster.map.TileBalancer;
 import dev.throng.internal.cluster.map.TileOwners;
 import dev.throng.internal.cluster.registry.ClusterStore.Delete;
@@ -37,7 +37,7 @@ import org.slf4j.LoggerFactory;
  * <p>A member's entry outlasts its lease. So after an outage the store decides between two writes: the member's own,
  * which takes a new lease, and another server's, which removes the entry.
  */
-public final class Membership {
+public final class ClusterMembership {
     /** The pause between turns. */
     public static final long TURN_NS = MILLISECONDS.toNanos(500);
 
@@ -65,7 +65,7 @@ public final class Membership {
     private long nextRoundNs;
 
     /** @param epoch the value of {@link ClusterKeys#EPOCH} by which this server has set its clock */
-    public Membership(LocalNode server, String epoch) {
+    public ClusterMembership(LocalNode server, String epoch) {
         this.server = server;
         this.epoch = epoch;
         lease = server.lease();
@@ -93,7 +93,7 @@ public final class Membership {
         long askedNs = server.nowNs();
         ClusterKeys keys = ClusterKeys.read(store);
         checkEpoch(store, keys);
-        Map<String, Release> known = releases.read(store, keys);
+        Map<String, GameRelease> known = releases.read(store, keys);
         if (known == null) {
             return false;
         }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * one's schema, zones and kinds of instance, and no lower save version. Of any two in a cluster, one extends the other.
  * Any thread may use it.
  */
-public final class Release {
+public final class GameRelease {
     /** By default etcd takes a request of up to 1.5 MiB. */
     private static final int JSON_BYTES_MAX = 1 << 20;
 
@@ -63,7 +63,7 @@ public final class Release {
     /** By the sender's digest. A tick asks for each player and entity that is about to move. */
     private final Map<String, Boolean> verdicts = new ConcurrentHashMap<>();
 
-    private Release(Description description, Schema schema, String json) {
+    private GameRelease(Description description, Schema schema, String json) {
         this.description = description;
         this.schema = schema;
         this.json = json;
@@ -71,7 +71,7 @@ public final class Release {
     }
 
     /** Each term, default and setting is a phrase that a message can quote, such as "tick rate 20". */
-    public static Release of(
+    public static GameRelease of(
             GameProvider.Ticked game, String label, List<String> terms, List<String> defaults, List<String> settings) {
         Schema schema = requireNonNull(game.schema());
         var identity = new Identity(
@@ -89,16 +89,16 @@ public final class Release {
                 throw new SetupException("the game's schema is too large for a cluster: its description in etcd would"
                         + " have more than " + JSON_BYTES_MAX + " bytes");
             }
-            return new Release(description, schema, json);
+            return new GameRelease(description, schema, json);
         } catch (JsonProcessingException impossible) {
             throw new IllegalStateException("a release is plain records", impossible);
         }
     }
 
-    public static Release parse(String json) throws IOException {
+    public static GameRelease parse(String json) throws IOException {
         Description description = JSON.readValue(json, Description.class);
         try {
-            return new Release(description, description.identity().schema().toSchema(), json);
+            return new GameRelease(description, description.identity().schema().toSchema(), json);
         } catch (IllegalArgumentException wrong) {
             throw new IOException("a release has a wrong schema: " + wrong.getMessage(), wrong);
         }
@@ -126,7 +126,7 @@ public final class Release {
     }
 
     /** Why this release cannot join a server of the other, to follow "the cluster's server 3", or null if it can. */
-    public @Nullable String conflictWith(Release other) {
+    public @Nullable String conflictWith(GameRelease other) {
         Description theirs = other.description;
         if (!description.terms().equals(theirs.terms())) {
             return contrast(theirs.terms(), description.terms());
@@ -147,7 +147,7 @@ public final class Release {
     }
 
     /** Whether this release extends the sender's, and so can read all that its characters, entities and clients hold. */
-    public boolean canTakeFrom(Release sender) {
+    public boolean canTakeFrom(GameRelease sender) {
         Boolean verdict = verdicts.get(sender.digest);
         if (verdict == null) {
             if (verdicts.size() >= VERDICTS_MAX) {
@@ -160,7 +160,7 @@ public final class Release {
     }
 
     /** Null if this release extends the other, and otherwise the first thing that keeps it from doing so. */
-    private @Nullable String findLack(Release other) {
+    private @Nullable String findLack(GameRelease other) {
         String fault = SchemaExtension.findFault(other.schema, schema);
         if (fault != null) {
             return fault;
