@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 
 /** A process of the packaged product, started through its launcher as a user would. */
 public final class Product implements AutoCloseable {
-    static final Path ROOT = Path.of(System.getProperty("throng.root"));
+    public static final Path ROOT = Path.of(System.getProperty("throng.root"));
     static final Map<String, String> NATIVE = Map.of();
     static final Map<String, String> WINE =
             Map.of("THRONG_JAVA", ROOT.resolve(".ci/wine/bin/java").toString());
@@ -126,15 +126,21 @@ public final class Product implements AutoCloseable {
                 .isZero();
     }
 
-    String output() throws IOException {
+    public String output() throws IOException {
         return new String(Files.readAllBytes(output), UTF_8);
     }
 
-    int exitCode() throws InterruptedException {
+    public int exitCode() throws InterruptedException {
         return process.waitFor();
     }
 
-    Matcher awaitOutput(String regex) throws IOException, InterruptedException {
+    /** Waits for the end, requires an exit code of 0, and returns the output. */
+    public String awaitSuccess() throws IOException, InterruptedException {
+        assertThat(exitCode()).as(output()).isZero();
+        return output();
+    }
+
+    public Matcher awaitOutput(String regex) throws IOException, InterruptedException {
         while (true) {
             boolean wasAlive = process.isAlive();
             Matcher matcher = Pattern.compile(regex, Pattern.MULTILINE).matcher(output());
