@@ -9,6 +9,7 @@ import dev.throng.client.Transport;
 import dev.throng.game.Game;
 import dev.throng.game.Player;
 import dev.throng.internal.server.admin.AdminServer;
+import dev.throng.internal.server.admin.KeySource;
 import dev.throng.internal.server.shared.DropReason;
 import dev.throng.net.Channel;
 import dev.throng.net.EndReason;
@@ -68,7 +69,7 @@ class AdminTest {
             };
         });
         admin = new AdminServer(
-                new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), token, rig.test.server, rig.test.config);
+                new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), token, KeySource.KEY_FILE, rig.test.server, rig.test.config);
     }
 
     /** The status and the body. It is written by hand, since the JDK's client would not send every header. */
@@ -175,7 +176,7 @@ class AdminTest {
         String earlier = boot();
         admin.close();
         admin = new AdminServer(
-                new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), null, rig.test.server, rig.test.config);
+                new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), null, KeySource.KEY_FILE, rig.test.server, rig.test.config);
         player.assertEchoes();
 
         assertThat(Stream.of("/players/1/kick", "/drain", "/commands/double")

@@ -6,6 +6,7 @@ import dev.throng.internal.protocol.cipher.CipherKind;
 import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.internal.protocol.server.WallClockStepMeter;
 import dev.throng.internal.server.SecurityConfig;
+import dev.throng.internal.server.admin.KeySource;
 import dev.throng.internal.server.io.session.TokenJournalFiles;
 import dev.throng.token.ServerKey;
 import java.net.InetSocketAddress;
@@ -75,6 +76,10 @@ public final class SecurityOptions {
                 InstantSource.system(),
                 new WallClockStepMeter(System::currentTimeMillis, System::nanoTime)::steppedSeconds,
                 new TokenJournalFiles(tokenFolder));
+    }
+
+    public KeySource keySource() {
+        return keys.keyFile == null ? KeySource.GENERATED : KeySource.KEY_FILE;
     }
 
     /** The files of the players' keys. There are none with the generated key. */

@@ -24,6 +24,7 @@ import dev.throng.internal.report.model.Threshold;
 import dev.throng.internal.report.render.TextReport;
 import dev.throng.internal.server.Server;
 import dev.throng.internal.server.admin.AdminServer;
+import dev.throng.internal.server.admin.KeySource;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -36,6 +37,9 @@ import picocli.CommandLine.Option;
         name = "demo",
         description = "Runs the arena, or another game, with bots on loopback, and reports its latency.")
 public final class DemoCommand extends SocketDriverCommand implements GameCommand {
+    /** The room that the server has beyond its bots, for players who use the development login. */
+    private static final int DEV_LOGIN_PLAYERS = 16;
+
     @Mixin
     final GameAndBotsOptions game = new GameAndBotsOptions();
 
@@ -66,6 +70,7 @@ public final class DemoCommand extends SocketDriverCommand implements GameComman
         // Checked before anything starts. The real plan needs the port that the server gets.
         LoadPlan draft = planFor(new LoadScenario.Echo(), ValueParsers.address("127.0.0.1", 0));
         int socketCount = draft.clients() + draft.spareSockets();
+        int clientsMax = socketCount + DEV_LOGIN_PLAYERS;
         HostOs.requireDescriptors((draft.transport() == LoadTransport.TCP ? 2L : 1L) * socketCount, "--clients");
         List<Threshold> thresholds = load.thresholds();
         Baseline.requireNotNeeded(thresholds, "so it needs load --baseline");
@@ -75,8 +80,8 @@ public final class DemoCommand extends SocketDriverCommand implements GameComman
 
         CompletableFuture<String> stop = StopSignal.install();
         try (LocalServer local =
-                        LocalServer.start(game.provider(), game.settings(), options, socketCount, driver, load.folder);
-                AdminServer dashboard = admin.open(0, token, local.server(), local.config())) {
+                        LocalServer.start(game.provider(), game.settings(), options, clientsMax, driver, load.folder);
+                AdminServer dashboard = admin.open(0, token, KeySource.GENERATED, local.server(), local.config())) {
             Server server = local.server();
             ServerOutput.printReady(local.config(), server, dashboard, out());
             out().println("The dashboard is at " + ServerOutput.urlOf(dashboard)

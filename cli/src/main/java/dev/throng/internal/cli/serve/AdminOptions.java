@@ -9,6 +9,7 @@ import dev.throng.internal.load.watch.AdminEndpoint;
 import dev.throng.internal.server.Server;
 import dev.throng.internal.server.ServerConfig;
 import dev.throng.internal.server.admin.AdminServer;
+import dev.throng.internal.server.admin.KeySource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -93,17 +94,18 @@ public final class AdminOptions {
      * Opens the port, and leaves a {@link LocalServerFile} until it closes. Falls back to a free port if the default is
      * taken. If no port can be opened, closes the server and throws.
      */
-    public AdminServer open(int gamePort, @Nullable String token, Server server, ServerConfig config) {
+    public AdminServer open(
+            int gamePort, @Nullable String token, KeySource keySource, Server server, ServerConfig config) {
         int wanted = portBeside(gamePort);
         try {
-            var admin = new AdminServer(ValueParsers.address(host, wanted), token, server, config);
+            var admin = new AdminServer(ValueParsers.address(host, wanted), token, keySource, server, config);
             admin.runAtClose(LocalServerFile.publish(server, config, admin)::close);
             return admin;
         } catch (IOException refused) {
             if (port == null && wanted != 0) {
                 LoggerFactory.getLogger("throng")
                         .warn("the admin port {} is taken, so a free one is used; --admin-port sets it", wanted);
-                return open(0, token, server, config);
+                return open(0, token, keySource, server, config);
             }
             server.close();
             throw new SetupException(

@@ -73,7 +73,7 @@ public final class ServeCommand extends ServerSettingsCommand {
             }
             Server server = Server.start(config, logs.folder, node);
             try (ServerWarmup warming = warmUp(server, config, warmupLength);
-                    AdminServer adminServer = admin.open(port, token, server, config)) {
+                    AdminServer adminServer = admin.open(port, token, security.keySource(), server, config)) {
                 var _ = stop.thenRun(warming::close);
                 supervise(server);
                 limitDrain(server, haste);

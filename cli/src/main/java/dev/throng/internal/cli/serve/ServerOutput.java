@@ -27,7 +27,14 @@ public final class ServerOutput {
                 + (config.security() == null ? "none" : config.security().cipher())
                 + " max-clients=" + config.clientsMax()
                 + " socket-buffers=" + (config.zeroBuffers() ? "zero" : "system")
-                + " udp-segmentation=" + (server.binding.segmentsSends() ? "on" : "off") + " admin=" + urlOf(admin));
+                + " udp-segmentation=" + (server.binding.segmentsSends() ? "on" : "off")
+                + " dev-login=" + devLoginUrlOf(admin)
+                + " admin=" + urlOf(admin));
+    }
+
+    private static String devLoginUrlOf(AdminServer admin) {
+        String path = admin.devLoginPath();
+        return path == null ? "off" : "http://" + SocketAddressBuffer.of(admin.address()) + path;
     }
 
     public static String urlOf(AdminServer admin) {

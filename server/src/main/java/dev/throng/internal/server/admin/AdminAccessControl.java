@@ -19,6 +19,11 @@ final class AdminAccessControl {
     private static final String BEARER = "Bearer ";
     private static final List<String> WATCHED_PATHS = List.of("/stalls", "/server");
 
+    /** A browser sends an origin with every POST, and a page can remove neither header. */
+    private static final List<String> BROWSER_HEADERS = List.of("Origin", "Sec-Fetch-Site");
+
+    private static final Pattern PROXY_HEADER = Pattern.compile("(?i)forwarded|via|x-forwarded-.*|x-real-ip");
+
     private final byte @Nullable [] token;
 
     /** Opens only {@link #WATCHED_PATHS}, so that it can be left in a file for a load generator. */
@@ -53,6 +58,19 @@ final class AdminAccessControl {
         if (token != null && !mayWatch && !bears(given, token)) {
             request.exchange().getResponseHeaders().set("WWW-Authenticate", "Bearer");
             throw new AdminError(401, "send the admin token, as Authorization: Bearer TOKEN");
+        }
+    }
+
+    /** Applies to the development login, with or without a token. No page may use it, not even the dashboard. */
+    static void checkLocalProgram(AdminRequest request) throws AdminError {
+        if (BROWSER_HEADERS.stream().anyMatch(name -> request.header(name) != null)) {
+            throw new AdminError(403, "a web page cannot use the development login");
+        }
+        String host = request.header("Host");
+        boolean isForwarded =
+                request.exchange().getRequestHeaders().keySet().stream().anyMatch(PROXY_HEADER.asMatchPredicate());
+        if (isForwarded || host == null || !LOOPBACK.matcher(host).matches()) {
+            throw new AdminError(403, "call the development login at localhost or a loopback address, with no proxy");
         }
     }
 

@@ -55,8 +55,13 @@ record AdminRequest(HttpExchange exchange) {
         return Long.parseLong(text);
     }
 
+    /** Reads the body's first bytes, or all of it if it is shorter. */
+    byte[] bodyPrefix(int bytesMax) throws IOException {
+        return exchange.getRequestBody().readNBytes(bytesMax);
+    }
+
     String body() throws IOException, AdminError {
-        byte[] bytes = exchange.getRequestBody().readNBytes(BODY_BYTES_MAX + 1);
+        byte[] bytes = bodyPrefix(BODY_BYTES_MAX + 1);
         if (bytes.length > BODY_BYTES_MAX) {
             throw new AdminError(413, "a body has at most " + BODY_BYTES_MAX + " bytes");
         }

@@ -44,7 +44,7 @@ final class AdminRoutes {
     /** Made at the first scrape, since it is slow to load. */
     private @Nullable PrometheusMetrics metrics;
 
-    AdminRoutes(Server server, ServerConfig config, DashboardHistory history) {
+    AdminRoutes(Server server, ServerConfig config, DashboardHistory history, DevLogin devLogin) {
         this.server = server;
         routes = List.of(
                 new Route("GET", "/health", (_, _) -> probe(server.problem(), "healthy")),
@@ -63,7 +63,8 @@ final class AdminRoutes {
                 new Route("POST", "/drain", (_, _) -> drain(true)),
                 new Route("DELETE", "/drain", (_, _) -> drain(false)),
                 new Route("GET", "/commands", (request, _) -> listCommands(request)),
-                new Route("POST", "/commands/([^/]*)", this::command));
+                new Route("POST", "/commands/([^/]*)", this::command),
+                new Route("POST", DevLogin.PATH, (request, _) -> devLogin.answer(request)));
     }
 
     AdminResponse answer(AdminRequest request) throws IOException, AdminError {
@@ -83,7 +84,8 @@ final class AdminRoutes {
         }
         throw new AdminError(
                 404,
-                "the paths are /health, /ready, /metrics, /stalls, /server, /players, /players/ID/kick, /drain and /commands");
+                "the paths are /health, /ready, /metrics, /stalls, /server, /players, /players/ID/kick, /drain, /commands"
+                        + " and /dev-login");
     }
 
     private static AdminResponse probe(@Nullable String problem, String okText) {

@@ -42,6 +42,7 @@ public final class AdminServer implements AutoCloseable {
     private final HttpServer http;
     private final AdminAccessControl access;
     private final DashboardHistory history;
+    private final DevLogin devLogin;
     private final AdminRoutes routes;
     private Runnable atClose = () -> {};
 
@@ -49,7 +50,8 @@ public final class AdminServer implements AutoCloseable {
      * @param token the token that every request must bear. Only a loopback address may do without.
      * @throws IOException if the address cannot be bound
      */
-    public AdminServer(InetSocketAddress address, @Nullable String token, Server server, ServerConfig config)
+    public AdminServer(
+            InetSocketAddress address, @Nullable String token, KeySource keySource, Server server, ServerConfig config)
             throws IOException {
         if (token == null && !address.getAddress().isLoopbackAddress()) {
             throw new IllegalArgumentException("an admin port off loopback needs a token");
@@ -58,7 +60,8 @@ public final class AdminServer implements AutoCloseable {
         http = HttpServer.create(address, 0);
         access = new AdminAccessControl(token);
         history = new DashboardHistory(server, config.tickRate());
-        routes = new AdminRoutes(server, config, history);
+        devLogin = new DevLogin(server, config.security(), keySource, address);
+        routes = new AdminRoutes(server, config, history, devLogin);
         http.createContext("/", this::serve);
         http.setExecutor(requests);
         http.start();
@@ -66,6 +69,11 @@ public final class AdminServer implements AutoCloseable {
 
     public InetSocketAddress address() {
         return http.getAddress();
+    }
+
+    /** The path of the development login, or null if this server has none. */
+    public @Nullable String devLoginPath() {
+        return devLogin.isOn() ? DevLogin.PATH : null;
     }
 
     /** The id that /server and /stalls give. */
