@@ -4,6 +4,7 @@ import dev.throng.internal.base.SetupException;
 import dev.throng.internal.cli.command.BaseCommand;
 import dev.throng.internal.cli.command.ExitCode;
 import dev.throng.internal.cli.command.GameCommand;
+import dev.throng.internal.cli.generate.GenerateCommand;
 import dev.throng.internal.cli.keys.TokenCommand;
 import dev.throng.internal.cli.load.DemoCommand;
 import dev.throng.internal.cli.load.ImpairCommand;
@@ -45,6 +46,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             LoadCommand.class,
             ReportCommand.class,
             TokenCommand.class,
+            GenerateCommand.class,
             PlayCommand.class,
             ImpairCommand.class,
             SampleCommand.class

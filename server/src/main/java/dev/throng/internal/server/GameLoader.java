@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -97,6 +98,16 @@ public final class GameLoader {
     /** A game's settings when nobody has chosen any. */
     public static GameSettings defaultsOf(GameProvider provider) {
         return new GameSettings(null, settingsOf(provider), Map.of());
+    }
+
+    /** Null if the game has no schema. Throws a {@link SetupException} if no server could send the schema. */
+    public static @Nullable Schema schemaOf(GameProvider provider) {
+        if (!(provider instanceof GameProvider.Ticked game)) {
+            return null;
+        }
+        // The limits on a schema are the same at every tick rate.
+        return create(game, () -> Optional.ofNullable(game.schema()).map(schema -> new CompiledSchema(schema, 1).schema))
+                .orElse(null);
     }
 
     /** What each of a game's worlds is made with. */

@@ -67,12 +67,20 @@ public final class GameOptions {
      * failure waits for {@link #provider}, which a command may never call.
      */
     void addGameFlags(CommandFlags flags, Map<String, String> environment, List<FileOrEnvSetting> file) {
+        addGameFlags(flags, environment, file, Set.of());
+    }
+
+    /** The same, for a command that has no use for the game's settings with these names. */
+    void addGameFlags(
+            CommandFlags flags, Map<String, String> environment, List<FileOrEnvSetting> file, Set<String> leftOut) {
         flags.fillFrom(EnvironmentSettings.read(EnvironmentSettings.only(environment, CHOICE_KEYS::contains), flags));
         flags.fillFrom(
                 file.stream().filter(each -> CHOICE_KEYS.contains(each.key())).toList());
         List<Setting<?>> declared = List.of();
         try {
-            declared = GameLoader.settingsOf(provider());
+            declared = GameLoader.settingsOf(provider()).stream()
+                    .filter(setting -> !leftOut.contains(setting.name()))
+                    .toList();
         } catch (SetupException noGame) {
             if (CHOICE_KEYS.stream().anyMatch(flags::isGiven) && explainsUnknownNames(flags, file)) {
                 throw flags.located(noGame);

@@ -93,16 +93,21 @@ public abstract class ServerSettingsCommand extends SocketDriverCommand implemen
     @Override
     public final CommandFlags readSettings() {
         CommandFlags flags = flags(CONFIG_FLAG);
-        String named = environment
-                .getOrDefault(EnvironmentSettings.PREFIX + "CONFIG", "")
-                .strip();
-        Path file = configFile != null || named.isEmpty() ? configFile : Path.of(named);
-        List<FileOrEnvSetting> inFile = file == null ? List.of() : TomlFile.read(file);
+        List<FileOrEnvSetting> inFile = readFile(configFile, environment);
         game.addGameFlags(flags, environment, inFile);
         flags.fillFrom(EnvironmentSettings.read(environment, flags));
         flags.fillFrom(inFile);
         game.takeValues(flags);
         return flags;
+    }
+
+    /** The settings in the file that the flag names, or else the environment. */
+    static List<FileOrEnvSetting> readFile(@Nullable Path configFile, Map<String, String> environment) {
+        String named = environment
+                .getOrDefault(EnvironmentSettings.PREFIX + "CONFIG", "")
+                .strip();
+        Path file = configFile != null || named.isEmpty() ? configFile : Path.of(named);
+        return file == null ? List.of() : TomlFile.read(file);
     }
 
     /** Reads the key files, and opens nothing else. */

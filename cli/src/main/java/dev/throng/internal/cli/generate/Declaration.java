@@ -1,0 +1,52 @@
+package dev.throng.internal.cli.generate;
+
+import java.util.List;
+
+/**
+ * An entity type, the input, an event, a request or a reply.
+ *
+ * @param name as in the schema, so it needs no escape in a string or a comment. The input's is empty, and a reply has
+ *     its request's.
+ * @param fields those that a client may be sent
+ * @param description one line for a comment, which is plain ASCII and safe in XML too
+ */
+record Declaration(Section section, String name, List<FieldModel> fields, String description) {
+    Declaration {
+        fields = List.copyOf(fields);
+    }
+
+    /**
+     * The words of its class, such as RunnerEntity, PlayerInput, StruckEvent, BrowseRequest or BrowseReply. The last
+     * word keeps it apart from the classes of the engine and of the game.
+     */
+    Words classWords() {
+        return switch (section) {
+            case TYPES -> Words.of(name).plus("entity");
+            case INPUT -> Words.of("player input");
+            case EVENTS -> Words.of(name).plus("event");
+            case REQUESTS -> Words.of(name).plus("request");
+            case REPLIES -> Words.of(name).plus("reply");
+        };
+    }
+
+    /** The words of the class of a field's rows, such as HeroBagRow or BrowseReplyLotsRow. */
+    Words rowClassWords(FieldModel rows) {
+        return (section == Section.TYPES ? Words.of(name) : classWords())
+                .plus(rows.name())
+                .plus("row");
+    }
+
+    /** Tells this declaration from every other in a {@link NameScope}. */
+    String origin() {
+        return section + "/" + name;
+    }
+
+    /** Tells this field from every other in a {@link NameScope}. */
+    String origin(FieldModel field) {
+        return origin() + "/" + field.name();
+    }
+
+    List<FieldModel> rowFields() {
+        return fields.stream().filter(field -> field.kind() == FieldKind.ROWS).toList();
+    }
+}
