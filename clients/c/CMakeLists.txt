@@ -40,7 +40,7 @@ endif()
 
 # All but the clock and the sockets, which the tests replace.
 file(GLOB core_sources CONFIGURE_DEPENDS src/*.c src/net/*.c src/world/*.c)
-add_library(throng_core OBJECT ${core_sources} src/os/lock.c)
+add_library(throng_core OBJECT ${core_sources} src/os/file_lock.c src/os/lock.c)
 add_library(throng_os OBJECT src/os/os.c)
 foreach(part throng_core throng_os)
   target_compile_definitions(${part} PRIVATE THRONG_EXPORTS)

@@ -27,6 +27,17 @@ typedef struct throng_client throng_client;
 /* The fields of an entity, an input, an event, a request or a reply. */
 typedef struct throng_values throng_values;
 
+/* Describes the fields of a declaration, or the columns of rows. */
+typedef struct throng_layout throng_layout;
+
+/* ---- Version ---- */
+
+/* This header's version, as major * 1000000 + minor * 1000 + patch. */
+#define THRONG_VERSION 1000
+
+/* Returns the THRONG_VERSION that the library was built with. An older library may lack functions of this header. */
+THRONG_API int32_t throng_version(void);
+
 /* ---- Codes ---- */
 
 enum {
@@ -62,6 +73,7 @@ enum {
     THRONG_END_NO_ANSWER = 14,
     THRONG_END_NO_TOKEN = 15,
     THRONG_END_MOVED = 16,
+    THRONG_END_WRONG_SCHEMA = 17, /* See throng_require */
     THRONG_END_UNKNOWN = 255
 };
 
@@ -94,6 +106,13 @@ THRONG_API int32_t throng_set_option(throng_client *client, int32_t option, int3
 /* Connects to this IP address, such as a relay's, in place of the token's addresses. A null ip undoes that. */
 THRONG_API int32_t throng_set_via(throng_client *client, const char *ip, int32_t port);
 
+/*
+ * For the development login, gives each client on one machine its own account. Returns the lowest number from 1 to
+ * 1,024 that no other client holds in this folder, which must exist. The client holds the number by a lock on a file
+ * there, until throng_destroy or the end of the process. A later call returns the same number, whatever its folder.
+ */
+THRONG_API int32_t throng_claim_account_number(throng_client *client, const char *folder);
+
 /* Starts to connect, with a token that has never been used. Exactly one THRONG_EVENT_ENDED will follow. */
 THRONG_API int32_t throng_connect(throng_client *client, const uint8_t *token, int32_t length);
 
@@ -122,7 +141,8 @@ enum {
     THRONG_EVENT_FAILURE = 11,     /* number: the request's number. text: why the request failed. */
     THRONG_EVENT_RECONCILED = 12,  /* entity: the avatar. Its pose at `tick` includes inputs up to `number`. */
     THRONG_EVENT_TELEPORTED = 13,  /* The player is in another world, with its own ticks. Every entity has left. */
-    THRONG_EVENT_CROSSED = 14      /* Another server has taken the player over. The game need do nothing. */
+    THRONG_EVENT_CROSSED = 14,     /* Another server has taken the player over. The game need do nothing. */
+    THRONG_EVENT_STEPS_DUE = 15    /* Only gives the game a turn to call throng_next_step */
 };
 
 /*
@@ -248,6 +268,12 @@ THRONG_API int32_t throng_set_timeline(throng_client *client, int32_t timeline);
 THRONG_API int32_t throng_entity_at(throng_client *client, int32_t index, throng_entity *entity);
 THRONG_API int32_t throng_find_entity(throng_client *client, int64_t id, throng_entity *entity);
 
+/*
+ * Returns how many fields the THRONG_EVENT_UPDATED just polled has changed, and copies at most `capacity` of their
+ * indices, in ascending order. For motion alone the result is 0. After any other poll it is THRONG_ERROR_STATE.
+ */
+THRONG_API int32_t throng_changed_fields(throng_client *client, int32_t *indices, int32_t capacity);
+
 /* Returns the id of the player's own entity, or 0 if there is none. */
 THRONG_API int64_t throng_avatar(throng_client *client);
 
@@ -313,15 +339,55 @@ typedef void (*throng_entity_predictor)(void *context, throng_pose *body, throng
 /* Like throng_predict_with. Each of the two replaces the other's predictor. */
 THRONG_API int32_t throng_predict_entity_with(throng_client *client, throng_entity_predictor predictor, void *context);
 
+enum {
+    THRONG_PREDICT_OFF = 0,
+    THRONG_PREDICT_POSE = 1,  /* A step may change what a throng_predictor may */
+    THRONG_PREDICT_ENTITY = 2 /* A step may change what a throng_entity_predictor may */
+};
+
+/* One input to apply to the avatar. The game changes the body, the orientation, the fields and has_jumped. */
+typedef struct throng_step {
+    throng_pose body;
+    throng_orientation orientation;
+    double seconds;
+    int64_t number;     /* The input's number */
+    int64_t is_replay;  /* 1 if the step follows a correction, and 0 if the input has just been sent */
+    int64_t has_jumped; /* Setting it to 1 does what throng_mark_jump does */
+    const throng_values *input;
+    throng_values *fields; /* Null unless the mode is THRONG_PREDICT_ENTITY */
+} throng_step;
+
+/*
+ * Turns on prediction with no callback, in this connection and later ones, in place of any predictor. After this call,
+ * each throng_poll and each throng_send_input, run the steps that are due before doing anything else:
+ *
+ *     throng_step step;
+ *     while (throng_next_step(client, &step) == 1) {
+ *         move(&step.body, step.input, step.seconds);
+ *         throng_finish_step(client, &step);
+ *     }
+ */
+THRONG_API int32_t throng_predict_by_steps(throng_client *client, int32_t mode);
+
+/*
+ * Returns 1 and begins the next step, or 0 if none is due. A step that has not been finished is abandoned by this call,
+ * by throng_poll, by throng_send_input and by any change of the predictor. An abandoned step changes neither the
+ * avatar's pose nor its fields. A step's pointers are valid until it is finished or abandoned.
+ */
+THRONG_API int32_t throng_next_step(throng_client *client, throng_step *step);
+
+/* Applies the step that was begun. If that has been finished or abandoned, the result is THRONG_ERROR_STATE. */
+THRONG_API int32_t throng_finish_step(throng_client *client, const throng_step *step);
+
 /*
  * Returns the avatar's fields after all the inputs so far, which are valid until the next throng_poll. With no avatar,
- * or no throng_entity_predictor, the result is null.
+ * or with neither a throng_entity_predictor nor THRONG_PREDICT_ENTITY, the result is null.
  */
 THRONG_API const throng_values *throng_predicted_fields(throng_client *client);
 
 /*
  * Says that the move which the predictor is making is a jump, so that the avatar is not drawn on the way. Outside a
- * predictor it returns THRONG_ERROR_STATE.
+ * predictor or a step it returns THRONG_ERROR_STATE.
  */
 THRONG_API int32_t throng_mark_jump(throng_client *client);
 
@@ -330,6 +396,9 @@ THRONG_API int32_t throng_mark_jump(throng_client *client);
  * THRONG_EVENT_ENDED is polled.
  */
 THRONG_API int32_t throng_begin_request(throng_client *client, const char *name, throng_values **values);
+
+/* The same, by the request's index in THRONG_SECTION_REQUESTS. */
+THRONG_API int32_t throng_begin_request_at(throng_client *client, int32_t index, throng_values **values);
 
 /*
  * Sends the request that was begun, and returns its number, which counts from 0. Exactly one reply or failure will
@@ -384,6 +453,90 @@ THRONG_API int32_t throng_resize_rows(throng_values *values, const char *name, i
 
 /* Gives one row as throng_get_row does, for its columns to be set. */
 THRONG_API int32_t throng_edit_row(throng_values *values, const char *name, int32_t index, throng_values **row);
+
+/*
+ * Each of these does what its namesake above does, by the field's index and with no search. An index is valid for one
+ * connection, because the next server's schema may differ. An index past the last returns THRONG_ERROR_NOT_FOUND.
+ */
+THRONG_API int32_t throng_get_whole_at(const throng_values *values, int32_t index, int64_t *value);
+THRONG_API int32_t throng_get_real_at(const throng_values *values, int32_t index, double *value);
+THRONG_API int32_t throng_get_text_at(const throng_values *values, int32_t index, const char **text);
+THRONG_API int32_t throng_get_list_at(const throng_values *values, int32_t index, int32_t *numbers, int32_t capacity);
+THRONG_API int32_t throng_get_bytes_at(const throng_values *values, int32_t index, const uint8_t **bytes);
+THRONG_API int32_t throng_row_count_at(const throng_values *values, int32_t index);
+THRONG_API int32_t throng_get_row_at(const throng_values *values, int32_t index, int32_t row_index,
+                                     const throng_values **row);
+
+THRONG_API int32_t throng_set_whole_at(throng_values *values, int32_t index, int64_t value);
+THRONG_API int32_t throng_set_real_at(throng_values *values, int32_t index, double value);
+THRONG_API int32_t throng_set_text_at(throng_values *values, int32_t index, const char *text);
+THRONG_API int32_t throng_set_list_at(throng_values *values, int32_t index, const int32_t *numbers, int32_t count);
+THRONG_API int32_t throng_set_bytes_at(throng_values *values, int32_t index, const uint8_t *bytes, int32_t length);
+THRONG_API int32_t throng_resize_rows_at(throng_values *values, int32_t index, int32_t count);
+THRONG_API int32_t throng_edit_row_at(throng_values *values, int32_t index, int32_t row_index, throng_values **row);
+
+/* ---- The schema. Its names and layouts are valid from THRONG_EVENT_WORLD until THRONG_EVENT_ENDED is polled. ---- */
+
+enum {
+    THRONG_SECTION_TYPES = 0,
+    THRONG_SECTION_INPUT = 1, /* It has one declaration, whose name is "" */
+    THRONG_SECTION_EVENTS = 2,
+    THRONG_SECTION_REQUESTS = 3,
+    THRONG_SECTION_REPLIES = 4 /* Each has its request's name and index */
+};
+
+enum {
+    THRONG_TRAIT_SPATIAL = 1,  /* Its poses have a z */
+    THRONG_TRAIT_ORIENTED = 2, /* It has a full orientation, and not only a heading */
+    THRONG_TRAIT_ATTACHABLE = 4
+};
+
+/* An entity type, the input, an event, a request or a reply. */
+typedef struct throng_declaration {
+    const char *name;
+    const throng_layout *layout;
+    int64_t traits; /* A sum of THRONG_TRAIT_*, for an entity type */
+} throng_declaration;
+
+/* A field, or a column of rows. Members that its kind does not use are zero. */
+typedef struct throng_field {
+    const char *name;
+    const throng_layout *columns;         /* Of rows */
+    int64_t kind;                         /* A THRONG_FIELD_* */
+    int64_t is_owner_only;                /* 1 if the field has its default value for all but the entity's owner */
+    int64_t capacity;                     /* The most bytes of a text or of bytes, numbers of a list, or rows */
+    int64_t whole_min, whole_max;         /* Of a whole, a flag, or each number of a list */
+    double real_min, real_max, real_step; /* Of a real or an angle */
+} throng_field;
+
+/* Lists a THRONG_SECTION_*. An index past the last returns THRONG_ERROR_NOT_FOUND. */
+THRONG_API int32_t throng_schema_at(throng_client *client, int32_t section, int32_t index,
+                                    throng_declaration *declaration);
+
+/* Returns a declaration's index in its section. */
+THRONG_API int32_t throng_schema_find(throng_client *client, int32_t section, const char *name);
+
+/* Lists a layout's fields. An index past the last returns THRONG_ERROR_NOT_FOUND. */
+THRONG_API int32_t throng_layout_at(const throng_layout *layout, int32_t index, throng_field *field);
+
+/* Returns a field's index. */
+THRONG_API int32_t throng_layout_find(const throng_layout *layout, const char *name);
+
+/* For null values the result is null. */
+THRONG_API const throng_layout *throng_layout_of(const throng_values *values);
+
+/* Returns the index of the declaration that these values are of. A row has none, and returns THRONG_ERROR_NOT_FOUND. */
+THRONG_API int32_t throng_declaration_index(const throng_values *values);
+
+/*
+ * Says that the game needs a declaration, one of its fields, or a column of that field, in this connection and later
+ * ones. `field` and `column` may be null. `kind` is the THRONG_FIELD_* of the last of those two that is given, and is
+ * ignored if neither is. A schema that lacks it ends the connection with THRONG_END_WRONG_SCHEMA, in place of
+ * THRONG_EVENT_WORLD, and no retry follows. A schema that has arrived already is checked at once. A repeat does
+ * nothing.
+ */
+THRONG_API int32_t throng_require(throng_client *client, int32_t section, const char *declaration, const char *field,
+                                  const char *column, int32_t kind);
 
 #ifdef __cplusplus
 }

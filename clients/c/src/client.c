@@ -5,6 +5,10 @@
 
 enum { RETRIES_DEFAULT = 8 };
 
+int32_t throng_version(void) {
+    return THRONG_VERSION;
+}
+
 int32_t throng_create(throng_client **client) {
     if (!client) {
         return THRONG_ERROR_ARGUMENT;
@@ -31,6 +35,10 @@ void throng_destroy(throng_client *client) {
         tg_handoff_destroy(client->handoff);
         tg_mirror_destroy(client->mirror);
         tg_lock_destroy(client->lock);
+        tg_requirements_clear(&client->requirements);
+        if (client->account_number != 0) {
+            tg_file_unlock(client->account_lock);
+        }
         free(client->polled_message);
         free(client);
         tg_os_stop();

@@ -7,8 +7,10 @@
 
 #include "frame_clock.h"
 #include "net/handoff_client.h"
+#include "os/file_lock.h"
 #include "os/lock.h"
 #include "world/mirror.h"
+#include "world/requirements.h"
 
 enum { USED_TOKENS_MAX = 256, FINGERPRINT_BYTES = 16 };
 
@@ -23,6 +25,9 @@ struct throng_client {
     int32_t retries_max;
     predictor predictor;
     int32_t timeline; /* The THRONG_TIMELINE_* that the game has stated, or 0 */
+    requirement_set requirements;
+    int32_t account_number; /* 0 until the game claims one */
+    file_lock account_lock;
 
     client_phase phase;
     bool is_leaving;
@@ -34,6 +39,7 @@ struct throng_client {
 
     frame_clock clock;
     mirror *mirror;
+    int32_t polled_kind;            /* The kind of the latest poll's event, or 0 */
     message_buffer *polled_message; /* Kept because the latest event points into it */
     disconnect_reason polled_reason;
 
@@ -41,9 +47,20 @@ struct throng_client {
     uint8_t used_tokens[USED_TOKENS_MAX][FINGERPRINT_BYTES];
 };
 
+/* Returns the error for a public call that needs the mirror, or THRONG_OK. */
+static inline int32_t check_mirror(const throng_client *self, bool has_valid_arguments) {
+    if (!self || !has_valid_arguments) {
+        return THRONG_ERROR_ARGUMENT;
+    }
+    return self->mirror ? THRONG_OK : THRONG_ERROR_STATE;
+}
+
 /* These functions take the lock themselves, so the caller must not hold it. */
 int32_t tg_client_send_now(throng_client *self, int channel_id, const uint8_t *bytes, size_t length);
 void tg_client_read_clock(throng_client *self);
+
+/* Ends the connection, and ignores the world's messages that have yet to be polled. */
+void tg_client_fail(throng_client *self, disconnect_reason reason);
 
 /* Sends a message of inputs, if the game has given any since the last one. */
 void tg_client_flush_inputs(throng_client *self);

@@ -9,12 +9,12 @@ static const struct {
     {THRONG_OK, "no error"},
     {THRONG_ERROR_ARGUMENT, "an argument is null, or is not one that the function takes"},
     {THRONG_ERROR_MEMORY, "out of memory"},
-    {THRONG_ERROR_SYSTEM, "libsodium or the system's networking could not be started"},
+    {THRONG_ERROR_SYSTEM, "libsodium or the system's networking could not be started, or a file could not be locked"},
     {THRONG_ERROR_STATE, "the client is not in a state for that, such as connected or with a mirror"},
-    {THRONG_ERROR_NOT_FOUND, "there is no such channel, entity, field or request"},
+    {THRONG_ERROR_NOT_FOUND, "there is no such channel, entity, declaration, field or folder"},
     {THRONG_ERROR_FIELD_KIND, "the field is of another kind"},
     {THRONG_ERROR_RANGE, "the value is outside the field's range, or the text is not UTF-8"},
-    {THRONG_ERROR_TOO_LONG, "it is longer than the channel or the field takes"},
+    {THRONG_ERROR_TOO_LONG, "it is longer than the channel, the field or the call takes"},
     {THRONG_ERROR_FULL, "too much is waiting already; try again later"},
     {THRONG_ERROR_BAD_TOKEN, "that is not the 2,048 bytes of a connect token"},
     {THRONG_ERROR_USED_TOKEN, "that token has been tried before; get a new one for each attempt"},
@@ -34,6 +34,7 @@ static const struct {
     {THRONG_END_NO_ANSWER, "no server answered; one with another key or protocol id does not"},
     {THRONG_END_NO_TOKEN, "the game could not get a token"},
     {THRONG_END_MOVED, "the player has gone on to another server"},
+    {THRONG_END_WRONG_SCHEMA, "the server's schema lacks something that the game requires"},
     {THRONG_END_UNKNOWN, "the server gave a reason from a newer release"},
 };
 

@@ -8,7 +8,7 @@
 
 enum { BACKOFF_DOUBLINGS_MAX = 5 };
 
-static void fail(throng_client *self, disconnect_reason reason) {
+void tg_client_fail(throng_client *self, disconnect_reason reason) {
     self->is_broken = true;
     tg_lock(self->lock);
     tg_handoff_abort(self->handoff, reason);
@@ -18,17 +18,25 @@ static void fail(throng_client *self, disconnect_reason reason) {
 static void fail_on_error(throng_client *self, read_result result) {
     if (result != READ_OK) {
         const char *mismatch = "what the server sent does not fit its schema";
-        fail(self, tg_reason_for_fault(result == READ_NO_MEMORY ? TG_OUT_OF_MEMORY : mismatch));
+        tg_client_fail(self, tg_reason_for_fault(result == READ_NO_MEMORY ? TG_OUT_OF_MEMORY : mismatch));
     }
 }
 
 static void on_schema(throng_client *self, bit_reader *in, throng_event *event) {
     if (tg_read_bits(in, 8) != SCHEMA_VERSION) {
-        fail(self, tg_reason(THRONG_END_UPDATE_REQUIRED, "the server replicates in a way that is not known here"));
+        tg_client_fail(self,
+                       tg_reason(THRONG_END_UPDATE_REQUIRED, "the server replicates in a way that is not known here"));
         return;
     }
     fail_on_error(self, tg_mirror_create(&self->mirror, in));
     if (!self->mirror) {
+        return;
+    }
+    mismatch_text mismatch;
+    if (!tg_requirements_are_met(&self->requirements, &self->mirror->schema, &mismatch)) {
+        tg_mirror_destroy(self->mirror);
+        self->mirror = NULL;
+        tg_client_fail(self, tg_reason(THRONG_END_WRONG_SCHEMA, mismatch.bytes));
         return;
     }
     self->mirror->inputs.predictor = self->predictor;
@@ -167,16 +175,12 @@ static void report_ended(throng_client *self, throng_event *event) {
     event->number = self->phase == PHASE_BACKOFF;
 }
 
-int32_t throng_poll(throng_client *client, throng_event *event) {
-    if (!client || !event) {
-        return THRONG_ERROR_ARGUMENT;
-    }
-    *event = (throng_event){.text = ""};
+static void find_next_event(throng_client *client, throng_event *event) {
     while (!event->kind && !poll_mirror(client, event) && take_message(client)) {
         on_message(client, client->polled_message, event);
     }
     if (event->kind || poll_caught_up_mirror(client, event)) {
-        return 1;
+        return;
     }
     if (client->phase >= PHASE_CONNECTING && client->reason.code) {
         report_ended(client, event);
@@ -184,5 +188,17 @@ int32_t throng_poll(throng_client *client, throng_event *event) {
         client->phase = PHASE_WANTS_TOKEN;
         event->kind = THRONG_EVENT_TOKEN_WANTED;
     }
+}
+
+int32_t throng_poll(throng_client *client, throng_event *event) {
+    if (!client || !event) {
+        return THRONG_ERROR_ARGUMENT;
+    }
+    if (client->mirror) {
+        tg_inputs_abandon_step(&client->mirror->inputs, &client->mirror->view);
+    }
+    *event = (throng_event){.text = ""};
+    find_next_event(client, event);
+    client->polled_kind = event->kind;
     return event->kind != 0;
 }

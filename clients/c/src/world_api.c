@@ -6,13 +6,6 @@
 /* This limit is far beyond any real tick, but small enough that no pose overflows. */
 #define TICK_MAX 0x1p60
 
-static int32_t check_mirror(const throng_client *self, bool has_valid_arguments) {
-    if (!self || !has_valid_arguments) {
-        return THRONG_ERROR_ARGUMENT;
-    }
-    return self->mirror ? THRONG_OK : THRONG_ERROR_STATE;
-}
-
 /* Finds an entity for a public call. Returns null after setting `*result` to an error. */
 static entity *look_up(const throng_client *self, int64_t id, bool has_valid_arguments, int32_t *result) {
     *result = check_mirror(self, has_valid_arguments);
@@ -58,6 +51,17 @@ int32_t throng_find_entity(throng_client *client, int64_t id, throng_entity *des
         *described = describe(found);
     }
     return result;
+}
+
+int32_t throng_changed_fields(throng_client *client, int32_t *indices, int32_t capacity) {
+    int32_t result = check_mirror(client, capacity == 0 || (indices && capacity > 0));
+    if (result != THRONG_OK) {
+        return result;
+    }
+    if (client->polled_kind != THRONG_EVENT_UPDATED) {
+        return THRONG_ERROR_STATE;
+    }
+    return tg_field_set_list(&client->mirror->playback.polled_changes, indices, capacity);
 }
 
 int64_t throng_avatar(throng_client *client) {
@@ -163,104 +167,31 @@ int32_t throng_anticipate(throng_client *client, int64_t id, double x, double y,
     return result;
 }
 
-/* ---- Inputs ---- */
+/* ---- Requests ---- */
 
-throng_values *throng_input(throng_client *client) {
-    return client && client->mirror ? client->mirror->inputs.next : NULL;
-}
-
-int32_t throng_input_due(throng_client *client) {
-    return client && client->mirror && tg_inputs_is_due(&client->mirror->inputs, &client->mirror->clock);
-}
-
-void tg_client_flush_inputs(throng_client *self) {
-    mirror *world = self->mirror;
-    if (!world || world->inputs.written_count == world->inputs.sent_count) {
-        return;
-    }
-    uint8_t message[INPUTS_MESSAGE_BYTES_MAX] = {MESSAGE_INPUTS};
-    bit_writer out = {.bytes = message, .capacity_bytes = sizeof message, .position = 8};
-    tg_inputs_write(&world->inputs, world->schema.quant.tick_rate, &out);
-    /* A failed send is treated like a lost packet, because the next message repeats these inputs. */
-    (void)tg_client_send_now(self, WORLD_UNRELIABLE, message, written_bytes(&out));
-}
-
-int64_t throng_send_input(throng_client *client) {
-    int32_t result = check_mirror(client, true);
+int32_t throng_begin_request_at(throng_client *client, int32_t index, throng_values **values) {
+    int32_t result = check_mirror(client, values != NULL);
     if (result != THRONG_OK) {
         return result;
     }
     mirror *world = client->mirror;
-    if (tg_inputs_add(&world->inputs, &world->view, tg_mirror_view_tick(world))) {
-        tg_client_flush_inputs(client);
+    if (index < 0 || (size_t)index >= world->schema.requests.count) {
+        return THRONG_ERROR_NOT_FOUND;
     }
-    return world->inputs.sent_count;
-}
-
-static int32_t set_predictor(throng_client *client, predictor next) {
-    if (!client) {
-        return THRONG_ERROR_ARGUMENT;
+    const schema_entry *entry = &world->schema.requests.entries[index];
+    throng_values *draft = tg_values_create(&entry->layout);
+    if (!draft) {
+        return THRONG_ERROR_MEMORY;
     }
-    client->predictor = next;
-    if (client->mirror) {
-        client->mirror->inputs.predictor = client->predictor;
-        tg_inputs_replay(&client->mirror->inputs, &client->mirror->view, NULL);
-    }
+    free(world->draft);
+    world->draft_entry = entry;
+    *values = world->draft = draft;
     return THRONG_OK;
-}
-
-int32_t throng_predict_with(throng_client *client, throng_predictor apply, void *context) {
-    return set_predictor(client, (predictor){.apply = apply, .context = context});
-}
-
-int32_t throng_predict_entity_with(throng_client *client, throng_entity_predictor apply, void *context) {
-    return set_predictor(client, (predictor){.apply_to_entity = apply, .context = context});
-}
-
-const throng_values *throng_predicted_fields(throng_client *client) {
-    const entity *avatar = client && client->mirror ? client->mirror->view.predicted_avatar : NULL;
-    return avatar && client->predictor.apply_to_entity ? avatar->predicted_values : NULL;
-}
-
-int32_t throng_mark_jump(throng_client *client) {
-    int32_t result = check_mirror(client, true);
-    if (result != THRONG_OK) {
-        return result;
-    }
-    if (!client->mirror->inputs.is_in_predictor) {
-        return THRONG_ERROR_STATE;
-    }
-    client->mirror->inputs.has_predictor_jumped = true;
-    return THRONG_OK;
-}
-
-/* ---- Requests ---- */
-
-static const schema_entry *find_request(const mirror *world, const char *name) {
-    const schema_list *requests = &world->schema.requests;
-    for (size_t i = 0; i < requests->count; i++) {
-        if (strcmp(requests->entries[i].name, name) == 0) {
-            return &requests->entries[i];
-        }
-    }
-    return NULL;
 }
 
 int32_t throng_begin_request(throng_client *client, const char *name, throng_values **values) {
-    int32_t result = check_mirror(client, name && values);
-    if (result != THRONG_OK) {
-        return result;
-    }
-    mirror *world = client->mirror;
-    const schema_entry *found = find_request(world, name);
-    throng_values *draft = found ? tg_values_create(&found->layout) : NULL;
-    if (!draft) {
-        return found ? THRONG_ERROR_MEMORY : THRONG_ERROR_NOT_FOUND;
-    }
-    free(world->draft);
-    world->draft_entry = found;
-    *values = world->draft = draft;
-    return THRONG_OK;
+    return name ? throng_begin_request_at(client, throng_schema_find(client, THRONG_SECTION_REQUESTS, name), values)
+                : THRONG_ERROR_ARGUMENT;
 }
 
 int64_t throng_send_request(throng_client *client) {

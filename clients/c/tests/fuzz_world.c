@@ -74,7 +74,7 @@ static void add_requests_and_input(mirror *world) {
     }
     uint8_t message[INPUTS_MESSAGE_BYTES_MAX] = {0};
     bit_writer out = {.bytes = message, .capacity_bytes = sizeof message, .position = 8};
-    world->inputs.predictor.apply_to_entity = drift;
+    world->inputs.predictor = (predictor){.mode = THRONG_PREDICT_ENTITY, .apply_to_entity = drift};
     (void)tg_inputs_is_due(&world->inputs, &world->clock);
     (void)tg_inputs_add(&world->inputs, &world->view, tg_mirror_view_tick(world));
     tg_inputs_write(&world->inputs, world->clock.tick_rate, &out);

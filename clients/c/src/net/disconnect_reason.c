@@ -29,6 +29,7 @@ disconnect_reason tg_reason_read(reader *in) {
 }
 
 void tg_reason_write(const disconnect_reason *self, writer *out) {
-    write_number(out, (uint64_t)self->code, 1);
+    /* The protocol has no code for a wrong schema. To the server, the client has left. */
+    write_number(out, (uint64_t)(self->code == THRONG_END_WRONG_SCHEMA ? THRONG_END_LEFT : self->code), 1);
     write_bytes(out, self->text, strlen(self->text));
 }

@@ -39,8 +39,12 @@ typedef struct queued_change {
         queued_update update;
         queued_leave leave;
     };
-    struct queued_change *next; /* These two are for an update that has been applied, and waits to be reported */
+
+    /* These three are for an update that has been taken from the queue, with the others of its tick. */
+    struct queued_change *next;
+    struct queued_change *next_of_entity;
     int32_t event_kind;
+
     size_t length;
     uint8_t bytes[];
 } queued_change;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "world/attachment.h"
-#include "world/field_values.h"
+#include "world/field_set.h"
 #include "world/keyframe_history.h"
 
 enum { NO_HANDLE = -1 };
@@ -23,6 +23,8 @@ struct entity {
     int role;
     int64_t updated_tick;
     throng_values *values;
+    field_set unreported_changes;      /* The fields that have changed since the entity's last event */
+    struct queued_change *last_update; /* Only while the playback applies one tick's updates */
 
     /* What the latest records say, which the game may not have been shown yet. */
     int handle;          /* NO_HANDLE while it is leaving, and from a handoff until the new server sends the entity */

@@ -17,17 +17,36 @@ static inline size_t whole_words(size_t bytes) {
     return (bytes + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
 }
 
+/* These three are for the elements of a text or a list. */
+static inline uint8_t *elements_of(const throng_values *self, const field_spec *field) {
+    return (uint8_t *)(self->words + self->layout->count) + field->elements_offset;
+}
+
+static inline uint64_t element_at(const throng_values *self, const field_spec *field, size_t position) {
+    uint64_t word = 0;
+    for (size_t i = 0; i < field->element_bytes; i++) {
+        word |= (uint64_t)elements_of(self, field)[position * field->element_bytes + i] << 8 * i;
+    }
+    return word;
+}
+
+static inline void set_element(throng_values *self, const field_spec *field, size_t position, uint64_t word) {
+    for (size_t i = 0; i < field->element_bytes; i++) {
+        elements_of(self, field)[position * field->element_bytes + i] = (uint8_t)(word >> 8 * i);
+    }
+}
+
 /* Returns default values, which the caller releases with free, or null if there is no memory. */
 throng_values *tg_values_create(const field_layout *layout);
+
+/* Like tg_values_create, but with no layout yet, and with room for a copy of the values of any of these types. */
+throng_values *tg_values_create_scratch(const schema_list *types);
 
 /* Returns how many bytes the values of a layout take in memory. */
 size_t tg_values_size(const field_layout *layout);
 
 /* The same, without the rows and the bytes. */
 size_t tg_values_head_size(const field_layout *layout);
-
-/* Returns the index of a field whose kind has its bit set in `kinds`, or a THRONG_ERROR_*. */
-int32_t tg_values_find(const throng_values *self, const char *name, int kinds);
 
 void tg_values_reset(throng_values *self);
 

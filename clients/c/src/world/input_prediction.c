@@ -25,10 +25,12 @@ enum {
     OLDER_COUNT_BITS_MAX = 16
 };
 
-bool tg_inputs_start(input_prediction *self, const field_layout *layout) {
+bool tg_inputs_start(input_prediction *self, const compiled_schema *schema) {
+    const field_layout *layout = &schema->input;
     self->due_tick = -INFINITY;
     self->next = tg_values_create(layout);
-    bool has_all = self->next != NULL;
+    self->step_fields = tg_values_create_scratch(&schema->types);
+    bool has_all = self->next && self->step_fields;
     for (size_t i = 0; i < INPUT_HISTORY; i++) {
         self->history[i] = tg_values_create(layout);
         has_all = has_all && self->history[i];
@@ -38,112 +40,15 @@ bool tg_inputs_start(input_prediction *self, const field_layout *layout) {
 
 void tg_inputs_clear(input_prediction *self) {
     free(self->next);
+    free(self->step_fields);
     for (size_t i = 0; i < INPUT_HISTORY; i++) {
         free(self->history[i]);
     }
 }
 
-static double clock_tick(const interpolation_clock *clock) {
-    return clock->now_seconds * clock->tick_rate;
-}
-
 static double inputs_in(double seconds, double tick_rate, double least) {
     return clamp(seconds * tick_rate, least, INPUTS_PER_MESSAGE_MAX);
 }
-
-/* ---- Prediction ---- */
-
-static bool is_predicting(const input_prediction *self, const entity_view *view) {
-    return has_predictor(self) && view->predicted_avatar;
-}
-
-static bool is_same_orientation(throng_orientation one, throng_orientation other) {
-    return one.x == other.x && one.y == other.y && one.z == other.z && one.w == other.w;
-}
-
-static void take_predicted(full_pose *pose, const throng_pose *body, throng_orientation orientation) {
-    if (!pose->is_oriented) {
-        pose->heading = body->heading;
-    } else if (!is_same_orientation(orientation, pose->orientation) && tg_orientation_normalize(&orientation)) {
-        tg_pose_set_orientation(pose, orientation);
-    } else {
-        tg_pose_set_heading(pose, body->heading);
-    }
-    pose->x = body->x;
-    pose->y = body->y;
-    pose->z = body->z;
-    pose->velocity_x = body->velocity_x;
-    pose->velocity_y = body->velocity_y;
-    pose->velocity_z = body->velocity_z;
-}
-
-static void apply_input(input_prediction *self, const entity_view *view, int64_t number) {
-    const throng_values *input = self->history[number % INPUT_HISTORY];
-    double seconds = 1 / view->quant->tick_rate;
-    throng_pose body = public_pose(self->predicted);
-    throng_orientation orientation = tg_pose_orientation(&self->predicted);
-    self->previous = self->predicted;
-    self->has_predictor_jumped = false;
-    self->is_in_predictor = true;
-    if (self->predictor.apply) {
-        self->predictor.apply(self->predictor.context, &body, input, seconds);
-    } else if (!self->lacks_lists) {
-        throng_values *fields = view->predicted_avatar->predicted_values;
-        self->predictor.apply_to_entity(self->predictor.context, &body, &orientation, fields, input, seconds);
-    }
-    self->is_in_predictor = false;
-    /* The server ignores the moves of an attached entity too. */
-    if (!tg_entity_is_attached(view->predicted_avatar)) {
-        take_predicted(&self->predicted, &body, orientation);
-    }
-    if (self->has_predictor_jumped) {
-        self->previous = self->predicted;
-    }
-}
-
-/* Interpolates between the poses after the last two inputs, so that the avatar moves evenly at any rendering rate. */
-static full_pose unsmoothed_pose(const input_prediction *self, const entity_view *view) {
-    full_pose pose = self->predicted;
-    double drawn_share = clamp(clock_tick(view->clock) - self->step_tick, 0, 1);
-    tg_add_difference(&pose, &self->predicted, &self->previous, 1 - drawn_share);
-    return pose;
-}
-
-full_pose tg_inputs_drawn_pose(const input_prediction *self, const entity_view *view) {
-    return tg_smooth(&self->smoother, unsmoothed_pose(self, view), view->quant, clock_tick(view->clock));
-}
-
-void tg_inputs_update_view(const input_prediction *self, entity_view *view) {
-    view->is_predicting = is_predicting(self, view);
-    if (view->is_predicting) {
-        view->predicted_pose = tg_inputs_drawn_pose(self, view);
-    }
-}
-
-void tg_inputs_replay(input_prediction *self, const entity_view *view, const full_pose *was_drawn) {
-    if (!is_predicting(self, view)) {
-        return;
-    }
-    if (self->predictor.apply_to_entity) {
-        tg_values_copy(view->predicted_avatar->predicted_values, view->predicted_avatar->latest_values);
-        self->lacks_lists = view->predicted_avatar->lacks_avatar_lists;
-    }
-    if (!was_drawn || tg_is_jump(&self->predicted, &self->applied.pose, view->quant)) {
-        self->previous = self->applied.pose;
-    } else {
-        /* With no input to replay, the last step is still being drawn, and moves with the correction. */
-        tg_add_difference(&self->previous, &self->predicted, &self->applied.pose, 1);
-    }
-    self->predicted = self->applied.pose;
-    for (int64_t done = max64(self->applied_count, self->sent_count - INPUT_HISTORY); done < self->sent_count; done++) {
-        apply_input(self, view, done + 1);
-    }
-    full_pose corrected = unsmoothed_pose(self, view);
-    tg_smoother_start(&self->smoother, was_drawn ? was_drawn : &corrected, &corrected, view->quant,
-                      clock_tick(view->clock));
-}
-
-/* ---- Sending ---- */
 
 bool tg_inputs_is_due(input_prediction *self, const interpolation_clock *clock) {
     double now_tick = clock_tick(clock);
@@ -155,6 +60,7 @@ bool tg_inputs_is_due(input_prediction *self, const interpolation_clock *clock) 
 }
 
 bool tg_inputs_add(input_prediction *self, const entity_view *view, double view_tick) {
+    tg_inputs_abandon_step(self, view);
     int64_t number = ++self->sent_count;
     tg_values_copy(self->history[number % INPUT_HISTORY], self->next);
     self->view_sixteenths[number % INPUT_HISTORY] = llround(clamp(16 * view_tick, 0, VIEW_SIXTEENTHS_MAX));
@@ -165,9 +71,7 @@ bool tg_inputs_add(input_prediction *self, const entity_view *view, double view_
     self->due_tick++;
     bool is_next_due = self->was_due && now_tick >= self->due_tick;
     self->was_due = false;
-    if (is_predicting(self, view)) {
-        apply_input(self, view, number);
-    }
+    tg_inputs_predict_newest(self, view);
     return !is_next_due || self->sent_count - self->written_count >= NEWEST_INPUTS_MAX;
 }
 

@@ -10,7 +10,8 @@ read_result tg_mirror_create(mirror **created, bit_reader *in) {
         return READ_NO_MEMORY;
     }
     tg_schema_read(&self->schema, in);
-    if (in->failed || !tg_inputs_start(&self->inputs, &self->schema.input)) {
+    if (in->failed || !tg_inputs_start(&self->inputs, &self->schema) ||
+        !tg_playback_start(&self->playback, &self->view, &self->schema.types)) {
         read_result result = in->failed && !self->schema.is_out_of_memory ? READ_MALFORMED : READ_NO_MEMORY;
         tg_mirror_destroy(self);
         return result;
@@ -18,7 +19,7 @@ read_result tg_mirror_create(mirror **created, bit_reader *in) {
     self->clock = tg_interpolation_start(self->schema.quant.tick_rate, 0);
     self->view.quant = &self->schema.quant;
     self->view.clock = &self->clock;
-    self->playback.view = self->decoder.view = &self->view;
+    self->decoder.view = &self->view;
     self->decoder.playback = &self->playback;
     self->decoder.unbound_expiry_tick = NEVER;
     tg_playback_start_world(&self->playback, 0);

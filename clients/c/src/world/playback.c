@@ -3,6 +3,13 @@
 #include "world/lists.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+bool tg_playback_start(playback *self, entity_view *view, const schema_list *types) {
+    self->view = view;
+    self->former_values = tg_values_create_scratch(types);
+    return self->former_values != NULL;
+}
 
 void tg_playback_start_world(playback *self, int64_t world) {
     self->left_tick = -1;
@@ -19,6 +26,7 @@ void tg_playback_clear(playback *self) {
     tg_changes_clear(&self->leaves);
     tg_waiting_clear(&self->messages);
     tg_waiting_message_destroy(self->polled_message);
+    free(self->former_values);
 }
 
 /* ---- What is next. A tick is NEVER if there is no such thing, or if it cannot be passed on yet. ---- */
@@ -86,36 +94,75 @@ void tg_apply_fields(const queued_change *change, throng_values *values) {
     tg_values_read_flagged(values, values->layout, update->fields.count, &in);
 }
 
-static void apply_update(entity_view *view, queued_change *change) {
+/* Applies all of an update but its fields, and links it to its entity's earlier updates of the same tick. */
+static void show_update(entity_view *view, queued_change *change) {
     const queued_update *update = &change->update;
     entity *target = update->entity;
     change->event_kind = target->is_visible ? THRONG_EVENT_UPDATED : THRONG_EVENT_ENTERED;
     target->updated_tick = change->tick;
     target->role = update->enters ? update->role : target->role;
-    tg_apply_fields(change, target->values);
+    if (target->last_update) {
+        target->last_update->next_of_entity = change;
+    }
+    target->last_update = change;
     if (!update->is_silent || target->is_visible) {
         tg_view_show(view, target);
     }
 }
 
+/*
+ * Applies the fields of one entity's updates of a tick, and notes which differ afterwards. An update may repeat a
+ * value, and a later one may undo an earlier one, so only a comparison can tell.
+ */
+static void apply_fields_of_entity(playback *self, const queued_change *first) {
+    entity *target = first->update.entity;
+    bool touches_fields = false;
+    bool touches_lists = false;
+    for (const queued_change *change = first; change; change = change->next_of_entity) {
+        touches_fields |= change->update.fields.count > 0;
+        touches_lists |= change->update.is_list_delta || change->update.enters;
+    }
+    bool compares = first->event_kind == THRONG_EVENT_UPDATED && (touches_fields || touches_lists);
+    if (compares && touches_lists) {
+        tg_values_copy(self->former_values, target->values);
+    } else if (compares) {
+        memcpy(self->former_values, target->values, tg_values_head_size(&target->type->layout));
+    }
+    for (const queued_change *change = first; change; change = change->next_of_entity) {
+        tg_apply_fields(change, target->values);
+    }
+    if (compares) {
+        tg_field_set_add_differences(&target->unreported_changes, self->former_values, target->values, touches_lists);
+    }
+    target->last_update = NULL;
+}
+
 /* Applies all the updates of a tick before any is reported, so that one entity's event can find the others. */
 static void apply_updates(playback *self, int64_t tick) {
-    for (queued_change **end = &self->unreported; next_update_tick(self) == tick;) {
-        queued_change *change = tg_changes_take(&self->updates);
-        apply_update(self->view, change);
+    for (queued_change **end = &self->unreported; next_update_tick(self) == tick; end = &(*end)->next) {
+        *end = tg_changes_take(&self->updates);
+        show_update(self->view, *end);
+    }
+    for (queued_change **link = &self->unreported; *link;) {
+        queued_change *change = *link;
+        if (change->update.entity->last_update) {
+            apply_fields_of_entity(self, change);
+        }
         if (change->update.is_silent) {
+            *link = change->next;
             free(change);
         } else {
-            *end = change;
-            end = &change->next;
+            link = &change->next;
         }
     }
 }
 
 static void report_update(playback *self, throng_event *event) {
     queued_change *change = self->unreported;
-    const entity *source = change->update.entity;
+    entity *source = change->update.entity;
     *event = (throng_event){.kind = change->event_kind, .entity = source->id, .text = source->type->name};
+    self->polled_changes = source->unreported_changes;
+    source->unreported_changes = (field_set){0};
     self->unreported = change->next;
     free(change);
 }

@@ -20,7 +20,12 @@ typedef struct playback {
 
     queued_change *unreported;       /* Updates that have been applied together, and are reported one at a time */
     waiting_message *polled_message; /* Kept because the latest event points into it */
+    field_set polled_changes;        /* The fields that the latest update changed */
+    throng_values *former_values;    /* Scratch for an entity's values before one tick's updates */
 } playback;
+
+/* Initializes a zeroed struct. Returns false if there is no memory. Call tg_playback_clear in either case. */
+bool tg_playback_start(playback *self, entity_view *view, const schema_list *types);
 
 /* Call it for the first world too. Nothing of the world before may be left. */
 void tg_playback_start_world(playback *self, int64_t world);

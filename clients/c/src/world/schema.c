@@ -10,7 +10,7 @@
 #define STEP_MIN 1e-30
 #define STEP_MAX 1e30
 
-enum { ENTRIES_MAX = 256, TICK_RATE_MAX = 1000, RECORD_BYTES_MAX = 1000, RELIABLE_BYTES_MAX = 16000 };
+enum { TICK_RATE_MAX = 1000, RECORD_BYTES_MAX = 1000, RELIABLE_BYTES_MAX = 16000 };
 
 enum { ROWS_MAX = 4096 };
 /* In place of a type's replication, HAS_TRAITS says that a byte of traits comes first. */
@@ -120,7 +120,7 @@ static size_t read_columns(compiled_schema *self, field_spec *rows, bit_reader *
     if (!rows->columns) {
         return 0;
     }
-    *rows->columns = (field_layout){0};
+    *rows->columns = (field_layout){.declaration_index = THRONG_ERROR_NOT_FOUND};
     size_t bits_max = 0;
     for (int64_t count = tg_read_golomb(in, 2, ENTRIES_MAX); count > 0; count--) {
         field_spec *column = start_field(self, rows->columns, in);
@@ -183,6 +183,9 @@ static void read_type(compiled_schema *self, schema_entry *parsed, bit_reader *i
     add_entity_fields(self, &parsed->layout, in);
     parsed->shared_count = parsed->layout.count;
     add_entity_fields(self, &parsed->layout, in);
+    for (size_t i = parsed->shared_count; i < parsed->layout.count; i++) {
+        parsed->layout.fields[i].is_owner_only = true;
+    }
 }
 
 static void read_event(compiled_schema *self, schema_entry *parsed, bit_reader *in) {
@@ -200,8 +203,9 @@ static void read_entries(compiled_schema *self, schema_list *list,
     size_t count = (size_t)tg_read_golomb(in, 2, ENTRIES_MAX);
     list->entries = count > 0 ? resize(self, NULL, count * sizeof(schema_entry), in) : NULL;
     while (list->entries && list->count < count) {
+        field_layout empty = {.declaration_index = (int32_t)list->count};
         schema_entry *parsed = &list->entries[list->count++];
-        *parsed = (schema_entry){.name = read_name(self, in)};
+        *parsed = (schema_entry){.name = read_name(self, in), .layout = empty, .reply = empty};
         read_rest(self, parsed, in);
     }
 }
@@ -232,6 +236,15 @@ void tg_schema_read(compiled_schema *self, bit_reader *in) {
 const schema_entry *tg_schema_read_index(const schema_list *list, int order, bit_reader *in) {
     int64_t index = tg_read_golomb(in, order, (int64_t)list->count - 1);
     return in->failed ? NULL : &list->entries[index];
+}
+
+int32_t tg_layout_find(const field_layout *layout, const char *name) {
+    for (size_t i = 0; i < layout->count; i++) {
+        if (strcmp(layout->fields[i].name, name) == 0) {
+            return (int32_t)i;
+        }
+    }
+    return THRONG_ERROR_NOT_FOUND;
 }
 
 static void clear_fields(field_layout *layout) {

@@ -3,6 +3,9 @@
 
 #include "world/bits.h"
 
+/* A section has at most ENTRIES_MAX declarations. A type has as many shared fields, and as many for its owner. */
+enum { ENTRIES_MAX = 256, FIELDS_MAX = 2 * ENTRIES_MAX };
+
 enum { SCHEMA_VERSION = 1, INPUT_BYTES_MAX = 128, REQUEST_BYTES_MAX = 1000, LISTS_BYTES_MAX = 128 << 10 };
 
 /*
@@ -21,7 +24,8 @@ typedef struct field_spec {
     size_t capacity;      /* The most elements in a text or a list, or 0 for a scalar */
     size_t element_bytes; /* The size of one element in memory */
     size_t elements_offset;
-    struct field_layout *columns; /* Only for rows */
+    struct throng_layout *columns; /* Only for rows */
+    bool is_owner_only;
 } field_spec;
 
 /* Whether the field is one of those in lists.h. */
@@ -29,7 +33,8 @@ static inline bool is_list(const field_spec *field) {
     return field->kind == THRONG_FIELD_BYTES || field->kind == THRONG_FIELD_ROWS;
 }
 
-typedef struct field_layout {
+typedef struct throng_layout {
+    int32_t declaration_index; /* In its section. For the columns of rows it is THRONG_ERROR_NOT_FOUND. */
     field_spec *fields;
     size_t count;
     size_t elements_bytes;
@@ -87,3 +92,6 @@ void tg_schema_clear(compiled_schema *self);
  * Reads an index as a Golomb code of that order, and returns its entry. A bad index fails the reader and returns null.
  */
 const schema_entry *tg_schema_read_index(const schema_list *list, int order, bit_reader *in);
+
+/* Returns a field's index, or THRONG_ERROR_NOT_FOUND. */
+int32_t tg_layout_find(const field_layout *layout, const char *name);

@@ -24,6 +24,15 @@ static bool poll_reconciled(mirror *self, throng_event *event) {
     return true;
 }
 
+/* The game must have a turn to run a replay before the next snapshot, which starts from where the avatar is drawn. */
+static bool poll_steps_due(mirror *self, throng_event *event) {
+    if (!tg_inputs_announce_steps(&self->inputs, &self->view)) {
+        return false;
+    }
+    *event = (throng_event){.kind = THRONG_EVENT_STEPS_DUE, .text = ""};
+    return true;
+}
+
 /* Applies the next snapshot that was held for this world. Returns false if there is none. */
 static bool apply_held(mirror *self) {
     if (self->failure != READ_OK) {
@@ -95,7 +104,7 @@ static bool poll_departure(mirror *self, throng_event *event) {
 
 bool tg_mirror_poll(mirror *self, throng_event *event) {
     tg_view_release_departed(&self->view);
-    while (!poll_playback(self, event) && !poll_reconciled(self, event)) {
+    while (!poll_playback(self, event) && !poll_reconciled(self, event) && !poll_steps_due(self, event)) {
         if (self->is_world_over) {
             return poll_departure(self, event);
         }
