@@ -5,7 +5,7 @@ import java.util.function.Function;
 
 /** The languages that follow {@code --lang}, each with its writer. */
 enum Language {
-    GDSCRIPT(_ -> List.of());
+    GDSCRIPT(GdScriptWriter::write);
 
     @SuppressWarnings("ImmutableEnumChecker") // A writer is a pure function.
     private final Function<GameModel, List<GeneratedFile>> writer;
