@@ -40,6 +40,7 @@ import picocli.CommandLine.Option;
 final class ClusterCommand extends BaseCommand implements GameCommand {
     private static final Duration REPORT_PERIOD = Duration.ofSeconds(5);
     private static final Duration START_TIMEOUT = Duration.ofSeconds(90);
+    private static final String READY_LINE = "(?m)^ready .*address=(\\S+) .*dev-login=(\\S+) admin=(\\S+/)$";
 
     @Mixin
     final GameAndBotsOptions game = new GameAndBotsOptions();
@@ -59,8 +60,15 @@ final class ClusterCommand extends BaseCommand implements GameCommand {
     @Option(names = "--duration", paramLabel = "TIME", description = "How long the bots play. Default: until Ctrl-C.")
     private Duration duration = Duration.ofDays(30);
 
+    @Option(
+            names = "--admin-port",
+            paramLabel = "N",
+            description = "The admin port, with the development login, of the proxy or else of the first server."
+                    + " Default: a free one.")
+    private int adminPort;
+
     /** One of the servers, or the proxy. */
-    private record Node(ChildProcess process, InetSocketAddress address) {}
+    private record Node(ChildProcess process, InetSocketAddress address, String devLoginUrl) {}
 
     @Override
     public CommandFlags readSettings() {
@@ -74,6 +82,7 @@ final class ClusterCommand extends BaseCommand implements GameCommand {
         List<String> gameFlags = game.serveFlags(readSettings());
         ValueParsers.inRange("--servers", serverCount, 1, 16);
         ValueParsers.inRange("--clients", botCount, 0, 2000);
+        ValueParsers.inRange("--admin-port", adminPort, 0, 65_535);
         BotProvider bots = BotLoader.findBots(game.scenario());
         PrintWriter out = out();
         CompletableFuture<String> stop = StopSignal.install();
@@ -97,6 +106,7 @@ final class ClusterCommand extends BaseCommand implements GameCommand {
             throws IOException, InterruptedException {
         Map<String, String> variables = new HashMap<>(game.serveVariables());
         variables.put("THRONG_DATABASE", database);
+        int loginIndex = hasProxy ? serverCount : 0;
         List<ChildProcess> children = new ArrayList<>();
         for (int i = 0; i < serverCount + (hasProxy ? 1 : 0); i++) {
             List<String> command = new ArrayList<>(ChildProcess.javaCommand(Main.class));
@@ -105,14 +115,16 @@ final class ClusterCommand extends BaseCommand implements GameCommand {
             command.add("--data-dir=" + processes.folder.resolve("data"));
             command.addAll(List.of("--etcd=" + etcd, "--tiles=" + shape, "--proxy=" + (i == serverCount)));
             command.add("--drain-timeout=0s");
+            command.add("--admin-port=" + (i == loginIndex ? adminPort : 0));
             children.add(processes.start(i == serverCount ? "proxy" : "server", command, variables));
         }
         List<Node> nodes = new ArrayList<>();
         for (ChildProcess child : children) {
-            MatchResult ready = child.await("(?m)^ready .*address=(\\S+) .*admin=(\\S+/)$", START_TIMEOUT);
-            nodes.add(new Node(child, ValueParsers.endpoint(ready.group(1))));
-            out.printf("%s %s, process %d, dashboard %s%n", child.name(), ready.group(1), child.pid(), ready.group(2));
+            MatchResult ready = child.await(READY_LINE, START_TIMEOUT);
+            nodes.add(new Node(child, ValueParsers.endpoint(ready.group(1)), ready.group(2)));
+            out.printf("%s %s, process %d, dashboard %s%n", child.name(), ready.group(1), child.pid(), ready.group(3));
         }
+        out.println("development login: " + nodes.get(loginIndex).devLoginUrl());
         out.printf(
                 "ready: the logs are in %s until it stops. Kill a server, and watch its tiles go to the others.%n",
                 processes.folder);

@@ -10,6 +10,9 @@ import dev.throng.token.ServerKey;
 import dev.throng.token.TokenMinter;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,7 +23,10 @@ class LoginServiceTest {
     private final ServerKey key = ServerKey.generate();
 
     private long clientIdOf(LoginService service, String secret) throws Exception {
-        byte[] token = new GuestLogin(service.uri(), secret.getBytes(UTF_8)).fetch();
+        return clientIdIn(new GuestLogin(service.uri(), secret.getBytes(UTF_8)).fetch());
+    }
+
+    private long clientIdIn(byte[] token) {
         return ConnectToken.read(token)
                 .sealed()
                 .open(key.toBytes(), CipherKind.JDK.create())
@@ -39,6 +45,23 @@ class LoginServiceTest {
 
             Files.writeString(file, "half a k");
             assertThat(clientIdOf(service, "a".repeat(16))).isEqualTo(clientId);
+        }
+    }
+
+    @Test
+    void itTakesTheRequestThatTheEngineBindingsSend() throws Exception {
+        var minter = new TokenMinter(key, 0, List.of(new InetSocketAddress(InetAddress.getLoopbackAddress(), 7777)));
+        String secret = "é".repeat(8);
+        try (var service = new LoginService(minter, 0);
+                var http = HttpClient.newHttpClient()) {
+            HttpRequest request = HttpRequest.newBuilder(service.uri())
+                    .header("Content-Type", "application/x-throng-login")
+                    .POST(HttpRequest.BodyPublishers.ofString(secret))
+                    .build();
+            HttpResponse<byte[]> response = http.send(request, HttpResponse.BodyHandlers.ofByteArray());
+
+            assertThat(response.statusCode()).isEqualTo(200);
+            assertThat(clientIdIn(response.body())).isEqualTo(clientIdOf(service, secret));
         }
     }
 

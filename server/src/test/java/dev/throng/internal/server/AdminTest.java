@@ -69,7 +69,11 @@ class AdminTest {
             };
         });
         admin = new AdminServer(
-                new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), token, KeySource.KEY_FILE, rig.test.server, rig.test.config);
+                new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0),
+                token,
+                KeySource.KEY_FILE,
+                rig.test.server,
+                rig.test.config);
     }
 
     /** The status and the body. It is written by hand, since the JDK's client would not send every header. */
@@ -176,7 +180,11 @@ class AdminTest {
         String earlier = boot();
         admin.close();
         admin = new AdminServer(
-                new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), null, KeySource.KEY_FILE, rig.test.server, rig.test.config);
+                new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0),
+                null,
+                KeySource.KEY_FILE,
+                rig.test.server,
+                rig.test.config);
         player.assertEchoes();
 
         assertThat(Stream.of("/players/1/kick", "/drain", "/commands/double")

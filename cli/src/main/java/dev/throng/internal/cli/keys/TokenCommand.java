@@ -9,6 +9,7 @@ import dev.throng.internal.cli.command.ExitCode;
 import dev.throng.internal.cli.settings.ValueParsers;
 import dev.throng.internal.protocol.files.SecretFiles;
 import dev.throng.internal.protocol.wire.NetcodeConstants;
+import dev.throng.internal.server.admin.DevAccount;
 import dev.throng.token.ServerKey;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -39,8 +40,15 @@ public final class TokenCommand extends BaseCommand {
             names = "--client-id",
             paramLabel = "N",
             converter = ValueParsers.IdConverter.class,
-            description = "The account. Default: ${DEFAULT-VALUE}.")
+            description = "The account. A second connection with the same id replaces the first."
+                    + " Default: ${DEFAULT-VALUE}.")
     private long clientId = 1;
+
+    @Option(
+            names = "--account",
+            paramLabel = "NAME",
+            description = "Sets the id and the user data as the development login does for this name.")
+    private @Nullable String accountName;
 
     @Option(names = "--user-data", paramLabel = "TEXT", description = "For the game: up to 256 bytes of UTF-8.")
     private String userData = "";
@@ -73,6 +81,7 @@ public final class TokenCommand extends BaseCommand {
                 ServerKey.generate().writeNew(newKeyFile);
             } else if (outFile != null) {
                 SecretFiles.writeNew(outFile, mint());
+                noteDefaultId();
             } else {
                 out().println(Base64.getEncoder().encodeToString(mint()));
             }
@@ -83,11 +92,36 @@ public final class TokenCommand extends BaseCommand {
     }
 
     private byte[] mint() {
-        byte[] data = userData.getBytes(UTF_8);
+        DevAccount account = account();
+        byte[] data = account == null ? userData.getBytes(UTF_8) : account.userData();
         ValueParsers.inRange("the length of --user-data in bytes", data.length, 0, NetcodeConstants.USER_DATA_BYTES);
         Duration silence = Duration.ofSeconds(ValueParsers.wholeSeconds("--timeout", timeout, 1));
         List<InetSocketAddress> servers = (addresses.isEmpty() ? List.of("127.0.0.1:7777") : addresses)
                 .stream().map(ValueParsers::endpoint).toList();
-        return keys.minter(keys.key(servers), servers).withTimeout(silence).mint(clientId, data);
+        return keys.minter(keys.key(servers), servers)
+                .withTimeout(silence)
+                .mint(account == null ? clientId : account.clientId(), data);
+    }
+
+    private @Nullable DevAccount account() {
+        if (accountName == null) {
+            return null;
+        }
+        if (flags().isGiven("client-id") || flags().isGiven("user-data")) {
+            throw new SetupException("--account sets the id and the user data, so drop --client-id and --user-data");
+        }
+        try {
+            return DevAccount.named(accountName.getBytes(UTF_8));
+        } catch (IllegalArgumentException unfit) {
+            throw new SetupException("cannot use --account: " + unfit.getMessage(), unfit);
+        }
+    }
+
+    /** Not for a printed token, since a script that captures it may capture standard error too. */
+    private void noteDefaultId() {
+        if (accountName == null && !flags().isGiven("client-id")) {
+            err().println("This token is for client id 1. Give a second player another with --account NAME,"
+                    + " or their connection replaces the first.");
+        }
     }
 }

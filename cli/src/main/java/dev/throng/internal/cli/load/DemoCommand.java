@@ -70,7 +70,7 @@ public final class DemoCommand extends SocketDriverCommand implements GameComman
         // Checked before anything starts. The real plan needs the port that the server gets.
         LoadPlan draft = planFor(new LoadScenario.Echo(), ValueParsers.address("127.0.0.1", 0));
         int socketCount = draft.clients() + draft.spareSockets();
-        int clientsMax = socketCount + DEV_LOGIN_PLAYERS;
+        int clientsMax = Math.min(socketCount + DEV_LOGIN_PLAYERS, CLIENTS_MAX);
         HostOs.requireDescriptors((draft.transport() == LoadTransport.TCP ? 2L : 1L) * socketCount, "--clients");
         List<Threshold> thresholds = load.thresholds();
         Baseline.requireNotNeeded(thresholds, "so it needs load --baseline");

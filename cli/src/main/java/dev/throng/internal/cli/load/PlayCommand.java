@@ -8,6 +8,7 @@ import dev.throng.internal.base.SetupException;
 import dev.throng.internal.cli.command.ExitCode;
 import dev.throng.internal.cli.command.SocketDriverCommand;
 import dev.throng.internal.cli.command.StopSignal;
+import dev.throng.internal.cli.keys.KeyFiles;
 import dev.throng.internal.cli.keys.KeyOptions;
 import dev.throng.internal.cli.serve.LocalServer;
 import dev.throng.internal.cli.serve.ServerOptions;
@@ -42,7 +43,8 @@ public final class PlayCommand extends SocketDriverCommand {
     @Option(
             names = "--name",
             paramLabel = "TEXT",
-            description = "Up to 16 ASCII characters, which also name your character. Default: ${DEFAULT-VALUE}.")
+            description = "Up to 16 ASCII characters, which also name your character. Default: ${DEFAULT-VALUE},"
+                    + " with a number after it in further windows.")
     private String name = "you";
 
     @Option(names = "--bots", paramLabel = "N", description = "On a server of its own. Default: ${DEFAULT-VALUE}.")
@@ -67,18 +69,32 @@ public final class PlayCommand extends SocketDriverCommand {
         }
         if (target != null) {
             List<InetSocketAddress> server = List.of(ValueParsers.endpoint(target));
-            return fly(keys.minter(keys.key(server), server));
+            TokenMinter minter = keys.minter(keys.key(server), server);
+            try (WindowNumber window = flags().isGiven("name") ? null : claimWindowNumber()) {
+                return fly(minter, window == null ? name : window.appendTo(name));
+            }
         }
         try (LocalServer local =
                 LocalServer.start(GameLoader.find("arena"), new ServerOptions(), botCount + 1, driver, null)) {
             if (botCount > 0) {
                 local.startBots(BotLoader.findBots("arena"), LoadTransport.UDP, botCount, driver);
             }
-            return fly(local.minter());
+            return fly(local.minter(), name);
         }
     }
 
-    private int fly(TokenMinter minter) throws IOException {
+    /** Returns null if no lock can be taken. With a key file, playing needs no home folder. */
+    private @Nullable WindowNumber claimWindowNumber() {
+        try {
+            return WindowNumber.claim(KeyFiles.home());
+        } catch (IOException failure) {
+            err().println("cannot lock a file in " + KeyFiles.home() + ": " + SetupException.explain(failure)
+                    + "; give a second window a --name, or it replaces this one");
+            return null;
+        }
+    }
+
+    private static int fly(TokenMinter minter, String name) throws IOException {
         long clientId = UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).getLeastSignificantBits();
         try (GameClient client = GameClient.builder(() -> minter.mint(clientId, name.getBytes(UTF_8)))
                 .start()) {

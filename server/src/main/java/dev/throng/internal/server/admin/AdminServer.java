@@ -109,6 +109,8 @@ public final class AdminServer implements AutoCloseable {
             exchange.sendResponseHeaders(response.status(), hasBody ? response.body().length : -1);
             if (hasBody) {
                 exchange.getResponseBody().write(response.body());
+                // Closing reads more of the request's body first, and a refusal should not wait for that.
+                exchange.getResponseBody().flush();
             }
         }
     }

@@ -8,32 +8,34 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 
 /** An account of the development login. Saves are kept by client id, so a name's id must never change. */
-record DevAccount(String name) {
+public record DevAccount(String name) {
     static final int NAME_BYTES_MAX = 24;
 
     /** The top byte of every id. The load generator's ids are lower, and those of {@code play} are higher. */
     private static final long ID_PREFIX = 0x7DL << 56;
 
-    /** The refusals never quote the name, which could be a real credential that was sent to the wrong URL. */
-    static DevAccount named(byte[] utf8) throws AdminError {
+    /**
+     * @throws IllegalArgumentException for an unfit name. The message never quotes the name, which could be a real
+     *     credential that was sent to the wrong URL.
+     */
+    public static DevAccount named(byte[] utf8) {
         if (utf8.length == 0 || utf8.length > NAME_BYTES_MAX) {
-            throw new AdminError(
-                    utf8.length == 0 ? 400 : 413,
-                    "the development login takes an account's name of 1 to " + NAME_BYTES_MAX + " bytes");
+            throw new IllegalArgumentException("a development account's name has 1 to " + NAME_BYTES_MAX + " bytes");
         }
         String name;
         try {
             name = UTF_8.newDecoder().decode(ByteBuffer.wrap(utf8)).toString();
         } catch (CharacterCodingException _) {
-            throw new AdminError(400, "an account's name must be UTF-8");
+            throw new IllegalArgumentException("an account's name must be UTF-8");
         }
         if (name.chars().anyMatch(Character::isISOControl)) {
-            throw new AdminError(400, "an account's name cannot have a line break or another control character");
+            throw new IllegalArgumentException(
+                    "an account's name cannot have a line break or another control character");
         }
         return new DevAccount(name);
     }
 
-    long clientId() {
+    public long clientId() {
         try {
             byte[] digest = MessageDigest.getInstance("SHA-256").digest(userData());
             return ID_PREFIX | (ByteBuffer.wrap(digest).getLong() >>> Byte.SIZE);
@@ -42,7 +44,7 @@ record DevAccount(String name) {
         }
     }
 
-    byte[] userData() {
+    public byte[] userData() {
         return name.getBytes(UTF_8);
     }
 }

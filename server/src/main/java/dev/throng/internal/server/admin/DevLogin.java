@@ -51,7 +51,7 @@ final class DevLogin {
         };
         AdminAccessControl.checkLocalProgram(request);
         checkContentType(request);
-        DevAccount account = DevAccount.named(request.bodyPrefix(DevAccount.NAME_BYTES_MAX + 1));
+        DevAccount account = accountOf(request);
         String unreadiness = server.unreadiness();
         if (unreadiness != null) {
             throw new AdminError(503, "the server is not ready: " + unreadiness);
@@ -59,6 +59,14 @@ final class DevLogin {
         // The name stays out of the log, since it could be a real credential that was sent to the wrong URL.
         LOG.info("the development login gave a token for client id {}", account.clientId());
         return new AdminResponse(200, "application/octet-stream", minter.mint(account.clientId(), account.userData()));
+    }
+
+    private static DevAccount accountOf(AdminRequest request) throws IOException, AdminError {
+        try {
+            return DevAccount.named(request.bodyPrefix(DevAccount.NAME_BYTES_MAX + 1));
+        } catch (IllegalArgumentException unfit) {
+            throw new AdminError(400, String.valueOf(unfit.getMessage()));
+        }
     }
 
     private static void checkContentType(AdminRequest request) throws AdminError {
