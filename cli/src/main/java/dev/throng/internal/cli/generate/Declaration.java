@@ -21,17 +21,17 @@ record Declaration(Section section, String name, List<FieldModel> fields, String
      */
     Words classWords() {
         return switch (section) {
-            case TYPES -> Words.of(name).plus("entity");
+            case TYPES -> nameWords().plus("entity");
             case INPUT -> Words.of("player input");
-            case EVENTS -> Words.of(name).plus("event");
-            case REQUESTS -> Words.of(name).plus("request");
-            case REPLIES -> Words.of(name).plus("reply");
+            case EVENTS -> nameWords().plus("event");
+            case REQUESTS -> nameWords().plus("request");
+            case REPLIES -> nameWords().plus("reply");
         };
     }
 
     /** The words of the class of a field's rows, such as HeroBagRow or BrowseReplyLotsRow. */
     Words rowClassWords(FieldModel rows) {
-        return (section == Section.TYPES ? Words.of(name) : classWords())
+        return (section == Section.TYPES ? nameWords() : classWords())
                 .plus(rows.name())
                 .plus("row");
     }
@@ -44,6 +44,11 @@ record Declaration(Section section, String name, List<FieldModel> fields, String
     /** Tells this field from every other in a {@link NameScope}. */
     String origin(FieldModel field) {
         return origin() + "/" + field.name();
+    }
+
+    /** A name such as "-" has no words, and its class must not be a bare Entity or Event. */
+    private Words nameWords() {
+        return Words.of(Words.of(name).snake());
     }
 
     List<FieldModel> rowFields() {

@@ -5,6 +5,7 @@ import java.util.function.Function;
 
 /** The languages that follow {@code --lang}, each with its writer. */
 enum Language {
+    C(CWriter::write),
     GDSCRIPT(GdScriptWriter::write);
 
     @SuppressWarnings("ImmutableEnumChecker") // A writer is a pure function.
