@@ -1,0 +1,60 @@
+extends RefCounted
+## The requests that wait for an answer.
+
+const Library := preload("library.gd")
+
+var _core: RefCounted
+var _pending: Dictionary[int, Pending] = {}
+
+
+class Pending:
+	signal answered
+
+	var reply: ThrongReply
+
+
+func _init(core: RefCounted) -> void:
+	_core = core
+
+
+## Returns what to wait for, or null if the request has already failed.
+func send(reply: ThrongReply, name: StringName, fields: Dictionary) -> Pending:
+	var sent: Variant = _core.call(&"send_request", name, Library.plain(fields)) if _core != null else Library.ERROR_STATE
+	if sent is int and sent >= 0:
+		var pending: Pending = Pending.new()
+		pending.reply = reply
+		_pending[sent] = pending
+		return pending
+	match sent:
+		Library.ERROR_STATE:
+			reply.error = "the client has not joined a world"
+		Library.ERROR_FULL:
+			reply.error = "too many requests are waiting for an answer"
+		Library.ERROR_NOT_FOUND:
+			_report_mistake(reply, name, "the server has no such request")
+		_:
+			var text: String = sent if sent is String else _core.call(&"code_text", sent)
+			_report_mistake(reply, name, text)
+	return null
+
+
+func answer(number: int, ok: bool, fields: Dictionary, error: String) -> void:
+	var pending: Pending = _pending.get(number)
+	if _pending.erase(number):
+		pending.reply.ok = ok
+		pending.reply.fields = fields
+		pending.reply.error = error
+		pending.answered.emit()
+
+
+func close(fails_pending: bool) -> void:
+	_core = null
+	if fails_pending:
+		for number: int in _pending.keys():
+			answer(number, false, {}, "the client was freed")
+	_pending.clear()
+
+
+func _report_mistake(reply: ThrongReply, name: StringName, text: String) -> void:
+	reply.error = text
+	push_error("Throng: request %s: %s" % [name, text])

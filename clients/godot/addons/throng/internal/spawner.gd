@@ -1,0 +1,111 @@
+extends RefCounted
+## Spawns, moves and frees the entities' nodes.
+
+const Mirror := preload("mirror.gd")
+
+var wants_respawn: bool = false
+
+var _client: ThrongClient
+var _core: RefCounted
+var _mirror: Mirror
+var _scale: float = 1.0
+
+
+func _init(client: ThrongClient, core: RefCounted, mirror: Mirror) -> void:
+	_client = client
+	_core = core
+	_mirror = mirror
+	_mirror.node_set.connect(_adopt)
+
+
+func spawn(entity: ThrongEntity) -> void:
+	var scene: PackedScene = _client.scenes.get(String(entity.type))
+	var node: Node = scene.instantiate() if scene != null and _parent() != null else null
+	if node != null:
+		node.name = "%s_%d" % [entity.type, entity.id]
+		node.set(&"entity", entity)
+		entity.node = node
+
+
+func despawn(entity: ThrongEntity) -> void:
+	_core.call(&"unfollow", entity.id)
+	if entity.node != null:
+		entity.node.queue_free()
+
+
+func respawn() -> void:
+	wants_respawn = false
+	for entity: ThrongEntity in _mirror.entities.values():
+		if entity.is_in_view and entity.node == null:
+			spawn(entity)
+
+
+func move_all() -> void:
+	if _scale != _client.world_scale:
+		_scale = _client.world_scale
+		for entity: ThrongEntity in _mirror.entities.values():
+			if entity.node != null:
+				_core.call(&"follow", entity.id)
+	var changes: Array = _core.call(&"moved")
+	var moved_ids: PackedInt64Array = changes[0]
+	var positions: PackedFloat64Array = changes[1]
+	var turned_ids: PackedInt64Array = changes[2]
+	var rotations: PackedFloat64Array = changes[3]
+	_move(moved_ids, positions)
+	_turn(turned_ids, rotations)
+
+
+# This runs for each moving entity in each frame, so it converts axes in place and calls no function of a script.
+func _move(ids: PackedInt64Array, numbers: PackedFloat64Array) -> void:
+	var entities: Dictionary[int, ThrongEntity] = _mirror.entities
+	var at: int = 0
+	for id: int in ids:
+		var entity: ThrongEntity = entities.get(id)
+		if entity != null:
+			if is_instance_valid(entity._node_3d):
+				entity._node_3d.position = Vector3(numbers[at], numbers[at + 2], -numbers[at + 1]) * _scale
+			elif is_instance_valid(entity._node_2d):
+				entity._node_2d.position = Vector2(numbers[at], -numbers[at + 1]) * _scale
+		at += 3
+
+
+func _turn(ids: PackedInt64Array, numbers: PackedFloat64Array) -> void:
+	var entities: Dictionary[int, ThrongEntity] = _mirror.entities
+	var at: int = 0
+	for id: int in ids:
+		var entity: ThrongEntity = entities.get(id)
+		if entity != null and entity.turns_node:
+			if is_instance_valid(entity._node_3d):
+				var turn: Quaternion = Quaternion(numbers[at + 1], numbers[at + 2], numbers[at + 3], numbers[at + 4])
+				entity._node_3d.quaternion = ThrongAxes.to_quaternion(turn)
+			elif is_instance_valid(entity._node_2d):
+				entity._node_2d.rotation = -numbers[at]
+		at += 5
+
+
+# Places a node that an entity has just been given, so that it is in position by its _ready. It is turned with the other
+# nodes, later in the frame, so that its _ready or a handler can still turn `turns_node` off.
+func _adopt(entity: ThrongEntity) -> void:
+	var node: Node = entity.node
+	var is_movable: bool = node is Node2D or node is Node3D
+	_core.call(&"follow" if is_movable else &"unfollow", entity.id)
+	if node == null:
+		return
+	if is_movable:
+		# The node moves in each rendered frame, so interpolating it between physics frames would make it stutter.
+		node.physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
+		if node is Node2D:
+			entity._node_2d.position = entity.position_2d
+		else:
+			entity._node_3d.position = entity.position_3d
+	if node.get_parent() == null and _parent() != null:
+		_parent().add_child(node)
+
+
+# A spawn parent that has been freed is replaced by nothing until the game sets another.
+func _parent() -> Node:
+	if not is_instance_valid(_client):
+		return null
+	if is_instance_valid(_client.spawn_parent):
+		return _client.spawn_parent
+	return null if _client._has_spawn_parent else _client
