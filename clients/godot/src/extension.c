@@ -1,5 +1,6 @@
 /* Registers ThrongCore with Godot, makes and frees its instances, and checks the arguments of each call. */
 #include "core.h"
+#include "first_import.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -147,6 +148,7 @@ static void initialize(void *library, int32_t level) {
     register_methods(library, EVENT_METHODS);
     register_methods(library, POSE_METHODS);
     register_methods(library, ACTION_METHODS);
+    first_import_avoid_crash();
 }
 
 static void deinitialize(void *library, int32_t level) {

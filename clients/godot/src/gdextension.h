@@ -14,6 +14,7 @@ enum {
     GD_FLOAT = 3,
     GD_STRING = 4,
     GD_STRING_NAME = 21,
+    GD_OBJECT = 24,
     GD_DICTIONARY = 27,
     GD_ARRAY = 28,
     GD_PACKED_BYTE_ARRAY = 29,
@@ -106,6 +107,7 @@ typedef void *(*gd_getter)(void *variant);
     X(int32_t *, packed_int32_array_operator_index, (void *, int64_t))                                                 \
     X(int64_t *, packed_int64_array_operator_index, (void *, int64_t))                                                 \
     X(double *, packed_float64_array_operator_index, (void *, int64_t))                                                \
+    X(void *, global_get_singleton, (const void *))                                                                    \
     X(void *, classdb_construct_object2, (const void *))                                                               \
     X(const void *, classdb_get_method_bind, (const void *, const void *, int64_t))                                    \
     X(void, object_method_bind_ptrcall, (const void *, void *, const void *const *, void *))                           \
