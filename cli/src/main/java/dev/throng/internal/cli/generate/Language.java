@@ -6,6 +6,7 @@ import java.util.function.Function;
 /** The languages that follow {@code --lang}, each with its writer. */
 enum Language {
     C(CWriter::write),
+    CSHARP(CSharpWriter::write),
     GDSCRIPT(GdScriptWriter::write);
 
     @SuppressWarnings("ImmutableEnumChecker") // A writer is a pure function.
