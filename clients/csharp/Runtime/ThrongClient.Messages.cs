@@ -24,7 +24,7 @@ namespace Throng
         {
             lock (_native)
             {
-                fixed (byte* bytes = message)
+                fixed (byte* bytes = &Spans.Start(message))
                 {
                     int result = NativeMethods.throng_send(_native.Pointer, channel, bytes, message.Length);
                     return result != (int)NativeError.State && result != (int)NativeError.Full && NativeClient.Check(result) >= 0;
@@ -46,7 +46,7 @@ namespace Throng
         {
             // A span of native memory would dangle if its handler disposed the client.
             int length = (int)next.Length;
-            new ReadOnlySpan<byte>(next.Bytes, length).CopyTo(Scratch.Take(ref _message, length));
+            new ReadOnlySpan<byte>(next.Bytes, length).CopyTo(Spans.Reuse(ref _message, length));
             Raise(
                 (client, message) => client.MessageReceived?.Invoke(message.Channel, client._message.AsSpan(0, message.Length)),
                 this,

@@ -62,7 +62,7 @@ namespace Throng
             int index = Layout.Resolve(field, FieldKind.List);
             lock (Source.Lock)
             {
-                fixed (int* numbers = value)
+                fixed (int* numbers = &Spans.Start(value))
                 {
                     CheckSet(NativeMethods.throng_set_list_at(WritablePointer, index, numbers, value.Length), index);
                 }
@@ -75,7 +75,7 @@ namespace Throng
             int index = Layout.Resolve(field, FieldKind.Bytes);
             lock (Source.Lock)
             {
-                fixed (byte* bytes = value)
+                fixed (byte* bytes = &Spans.Start(value))
                 {
                     CheckSet(NativeMethods.throng_set_bytes_at(WritablePointer, index, bytes, value.Length), index);
                 }

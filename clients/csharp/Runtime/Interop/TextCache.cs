@@ -26,12 +26,12 @@ namespace Throng.Interop
             {
                 return "";
             }
-            Span<char> characters = Scratch.Take(ref _decoded, bytes.Length);
+            Span<char> characters = Spans.Reuse(ref _decoded, bytes.Length);
             fixed (char* first = characters)
             {
                 characters = characters.Slice(0, Encoding.UTF8.GetChars(text, bytes.Length, first, characters.Length));
             }
-            long hash = HashOf(bytes);
+            long hash = HashOf(text, bytes.Length);
             if (_byHash.TryGetValue(hash, out string? known) && characters.SequenceEqual(known.AsSpan()))
             {
                 return known;
@@ -48,18 +48,18 @@ namespace Throng.Interop
         /// <summary>Returns zero-ended UTF-8, which the next call overwrites.</summary>
         internal byte[] Encode(string text)
         {
-            Scratch.Take(ref _encoded, Encoding.UTF8.GetMaxByteCount(text.Length) + 1);
+            Spans.Reuse(ref _encoded, Encoding.UTF8.GetMaxByteCount(text.Length) + 1);
             _encoded[Encoding.UTF8.GetBytes(text, 0, text.Length, _encoded, 0)] = 0;
             return _encoded;
         }
 
         // 64-bit FNV-1a
-        private static long HashOf(ReadOnlySpan<byte> bytes)
+        private static long HashOf(byte* bytes, int length)
         {
             ulong hash = 0xcbf29ce484222325;
-            foreach (byte next in bytes)
+            for (int i = 0; i < length; i++)
             {
-                hash = unchecked((hash ^ next) * 0x100000001b3);
+                hash = unchecked((hash ^ bytes[i]) * 0x100000001b3);
             }
             return unchecked((long)hash);
         }

@@ -119,7 +119,7 @@ namespace Throng
 
         private int StartAttempt(ReadOnlySpan<byte> token)
         {
-            fixed (byte* bytes = token)
+            fixed (byte* bytes = &Spans.Start(token))
             {
                 return token.IsEmpty ? (int)NativeError.BadToken : NativeMethods.throng_connect(_native.Pointer, bytes, token.Length);
             }

@@ -142,7 +142,7 @@ namespace Throng
 
         private void OnUpdated(ThrongEntity entity)
         {
-            Span<int> changed = Scratch.Take(ref _changedFields, entity.Type.Fields.Count);
+            Span<int> changed = Spans.Reuse(ref _changedFields, entity.Type.Fields.Count);
             fixed (int* indices = changed)
             {
                 _changedCount = (int)NativeClient.Check(NativeMethods.throng_changed_fields(_native.Pointer, indices, changed.Length));

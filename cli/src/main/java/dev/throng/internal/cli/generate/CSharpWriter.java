@@ -140,7 +140,15 @@ final class CSharpWriter {
                 public new event {action}<{input}>? InputDue;
 
                 /// <summary>The fields of the next input. It throws unless the client has joined.</summary>
-                public new {input} Input => new {input}(base.Input);
+                public new ref {input} Input
+                {
+                    // C# lets a game set a property of the result only if that is a reference.
+                    get
+                    {
+                        _typedInput = new {input}(base.Input);
+                        return ref _typedInput;
+                    }
+                }
 
                 /// <summary>Applies one input to the avatar, as the server's game does. Null turns prediction off.</summary>
                 public new {predictor}? Predictor
@@ -153,6 +161,7 @@ final class CSharpWriter {
                     }
                 }
 
+                private {input} _typedInput;
                 private {predictor}? _typedPredictor;
                 """.replace("{predictor}", ACTION + "<" + PACKAGE + "PredictionStep, {input}>")
                 .replace("{action}", ACTION)
