@@ -1,17 +1,28 @@
 # Beside the shared library, where Windows looks for it.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-add_library(throng_test_support OBJECT fake_os.c doc_examples.c fake_server.c)
+add_library(throng_test_support OBJECT change_checker.c fake_os.c doc_examples.c fake_server.c)
 target_compile_definitions(throng_test_support PRIVATE DOCS="${PROJECT_SOURCE_DIR}/../../docs")
 target_link_libraries(throng_test_support PUBLIC throng_core)
 
-add_executable(throng_tests main.c test_address_search.c test_channels.c test_connection.c test_field_limits.c
-                            test_frame_time.c test_handoff.c test_layout.c test_lists.c test_motion.c
-                            test_order.c test_vectors.c test_world.c)
+file(GLOB suites CONFIGURE_DEPENDS test_*.c)
+add_executable(throng_tests main.c ${suites})
 target_link_libraries(throng_tests PRIVATE throng_test_support throng_core)
 add_test(NAME simulated COMMAND throng_tests)
 
-add_executable(throng_live live.c)
+# This program links only if the shared library exports every function in the header.
+set(header ${PROJECT_SOURCE_DIR}/include/throng.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+file(READ ${header} header_text)
+string(REGEX MATCHALL "\nTHRONG_API [^(]+" functions "${header_text}")
+list(TRANSFORM functions REPLACE "^.*[ *]" "(void (*)(void))")
+list(JOIN functions ",\n" functions)
+file(CONFIGURE OUTPUT exports.c
+     CONTENT "#include <throng.h>\nvoid (*functions[])(void) = {${functions}};\nint main(void) { return !functions[0]; }\n")
+add_executable(throng_exports ${CMAKE_CURRENT_BINARY_DIR}/exports.c)
+target_link_libraries(throng_exports PRIVATE throng)
+
+add_executable(throng_live live.c change_checker.c)
 target_link_libraries(throng_live PRIVATE throng_static)
 
 if(THRONG_SANITIZE)

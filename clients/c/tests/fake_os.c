@@ -67,7 +67,11 @@ int tg_os_send(os_socket socket, const uint8_t *bytes, size_t length) {
     if (sockets[socket].send_failure) {
         return sockets[socket].send_failure;
     }
-    tg_queue_add(&sockets[socket].to_server, tg_message_create(0, bytes, length));
+    message_buffer *sent = tg_message_create(0, bytes, length);
+    if (!sent) {
+        return OS_WAIT;
+    }
+    tg_queue_add(&sockets[socket].to_server, sent);
     return (int)length;
 }
 

@@ -222,12 +222,17 @@ fake_server *connected_server(void) {
     return self;
 }
 
-fake_server *world_server(bool has_entities) {
+fake_server *server_with_schema(blob schema) {
     fake_server *self = connected_server();
-    server_send_reliable(self, WORLD_ORDERED, example("schema"));
+    server_send_reliable(self, WORLD_ORDERED, schema);
     CHECK(next_event() == THRONG_EVENT_WORLD);
     CHECK(server_got(self, WORLD_ORDERED, example("ready")));
     server_ack_all(self);
+    return self;
+}
+
+fake_server *world_server(bool has_entities) {
+    fake_server *self = server_with_schema(example("schema"));
     if (has_entities) {
         server_send_snapshot(self, example("enters"));
         skip_events();

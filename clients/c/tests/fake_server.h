@@ -65,6 +65,9 @@ void expect_disconnect(int32_t code, bool retries);
 
 fake_server *connected_server(void);
 
+/* Connects, and sends a schema. */
+fake_server *server_with_schema(blob schema);
+
 /*
  * Connects, and sends the documented schema and, if `has_entities`, the documented first snapshot. The server's clock
  * is at that snapshot's tick.

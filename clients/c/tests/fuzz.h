@@ -22,6 +22,17 @@ static inline void check_text(const char *text) {
     CHECK(tg_utf8_is_valid(text, strlen(text)));
 }
 
+static inline void check_layout(const throng_layout *layout) {
+    throng_field field;
+    for (int32_t i = 0; throng_layout_at(layout, i, &field) == THRONG_OK; i++) {
+        check_text(field.name);
+        int32_t first = throng_layout_find(layout, field.name);
+        CHECK(first >= 0 && first <= i && field.whole_min <= field.whole_max && field.real_min <= field.real_max);
+        CHECK((field.columns != NULL) == (field.kind == THRONG_FIELD_ROWS));
+        check_layout(field.columns);
+    }
+}
+
 static inline void check_row(const throng_values *values) {
     const char *name = NULL;
     for (int32_t i = 0; throng_field_at(values, i, &name) >= 0; i++) {

@@ -3,6 +3,7 @@
  * server encrypts with the right keys, so that the bytes reach the decoders behind the cipher. Some steps mutate an
  * example from the protocol docs, so that the fuzzer gets far without a corpus.
  */
+#include "change_checker.h"
 #include "fuzz.h"
 #include "net/connect_token.h"
 #include "snapshot_builder.h"
@@ -13,6 +14,8 @@ enum { SCHEMA, ENTERS, CHANGES, EVENT, REPLY, FAILURE, FRAMES, WELCOME, INVITE, 
 
 static blob examples[EXAMPLE_COUNT];
 static fake_server *servers[SERVERS];
+static change_checker *checker;
+static throng_step latest_step;
 
 /* `changes` holds pairs of an offset and the bits to flip there. */
 static blob mutated(blob original, blob changes) {
@@ -37,19 +40,86 @@ static void check_world(void) {
     }
 }
 
+static void check_schema(void) {
+    for (int32_t section = THRONG_SECTION_TYPES; section <= THRONG_SECTION_REPLIES; section++) {
+        throng_declaration declaration;
+        for (int32_t i = 0; throng_schema_at(client, section, i, &declaration) == THRONG_OK; i++) {
+            int32_t first = throng_schema_find(client, section, declaration.name);
+            CHECK(first >= 0 && first <= i);
+            check_layout(declaration.layout);
+        }
+    }
+}
+
+static void poll_all(void) {
+    while (throng_poll(client, &event) == 1) {
+        check_text(event.text);
+        check_values(event.values);
+        CHECK(change_checker_on_event(checker, client, &event));
+        if (event.kind == THRONG_EVENT_WORLD) {
+            check_schema();
+        }
+    }
+}
+
 static void drift(void *context, throng_pose *body, const throng_values *input, double seconds) {
     (void)context;
     (void)input;
     body->x += body->velocity_x * seconds;
 }
 
+/* The game may leave a step open, and may finish one that it began long ago. */
+static void call_steps(uint8_t choices) {
+    if (choices % 8 == 7) {
+        throng_predict_by_steps(client, choices / 8 % 4);
+    }
+    for (int i = 0; i < choices / 32; i++) {
+        if (choices & 1 && throng_next_step(client, &latest_step) == 1) {
+            check_values(latest_step.input);
+            check_values(latest_step.fields);
+            drift(NULL, &latest_step.body, latest_step.input, latest_step.seconds);
+            latest_step.has_jumped = choices & 4;
+        }
+        if (choices & 2) {
+            throng_finish_step(client, &latest_step);
+        }
+    }
+}
+
+/* Each name is one of the documented schema's, or null, or the script's own text. */
+static void require(blob choices) {
+    const char *names[] = {NULL, "", "ship", "hull", "bag", "said", "use", (const char *)choices.bytes + 5};
+    throng_require(client, choices.bytes[0] % 6, names[choices.bytes[1] % 8], names[choices.bytes[2] % 8],
+                   names[choices.bytes[3] % 8], choices.bytes[4] % 9);
+}
+
+static void set_by_index(throng_values *values, blob choices) {
+    int32_t index = choices.bytes[1] % 4 - 1;
+    throng_values *row = NULL;
+    throng_set_whole_at(values, index, (int8_t)choices.bytes[2]);
+    throng_set_real_at(values, index, (int8_t)choices.bytes[2]);
+    throng_set_text_at(values, index, (const char *)choices.bytes + 2);
+    throng_set_list_at(values, index, (int32_t[]){choices.bytes[2], 0}, 2);
+    throng_set_bytes_at(values, index, choices.bytes, (int32_t)choices.length);
+    throng_resize_rows_at(values, index, choices.bytes[2]);
+    throng_edit_row_at(values, index, choices.bytes[3], &row);
+    check_values(values);
+}
+
 static void play(uint8_t choice, blob bytes) {
     throng_values *request = NULL;
     throng_send(client, choice % 5, bytes.bytes, (int32_t)bytes.length * 20 % (int32_t)sizeof bytes.bytes);
     throng_send_input(client);
+    call_steps(bytes.bytes[0]);
+    set_by_index(throng_input(client), bytes);
     throng_anticipate(client, 9, choice, 0, 0, 1);
-    if (throng_begin_request(client, "use", &request) == THRONG_OK) {
+    if (throng_begin_request(client, "use", &request) == THRONG_OK ||
+        throng_begin_request_at(client, choice % 2, &request) == THRONG_OK) {
+        set_by_index(request, bytes);
         throng_send_request(client);
+    }
+    if (choice % 16 == 14) {
+        require(bytes);
     }
     if (choice == UINT8_MAX) {
         throng_leave(client);
@@ -130,7 +200,8 @@ static void advance_session(uint64_t step) {
         break;
     case 3:
         server_send_snapshot(servers[0], examples[ENTERS]);
-        skip_events();
+        throng_update(client);
+        poll_all();
         play(0, hex(""));
         break;
     case 4:
@@ -153,7 +224,13 @@ static void start(uint64_t how) {
         examples[i] = example(names[i]);
     }
     begin_test();
-    throng_predict_with(client, how & 1 ? drift : NULL, NULL);
+    checker = change_checker_create();
+    latest_step = (throng_step){0};
+    if (how & 32) {
+        throng_predict_by_steps(client, how & 1 ? THRONG_PREDICT_POSE : THRONG_PREDICT_ENTITY);
+    } else {
+        throng_predict_with(client, how & 1 ? drift : NULL, NULL);
+    }
     throng_set_option(client, THRONG_OPTION_TRANSPORT, how & 2 ? THRONG_TRANSPORT_TCP : THRONG_TRANSPORT_AUTO);
     for (int i = 0; i < SERVERS; i++) {
         servers[i] = new_server(i + 1);
@@ -174,12 +251,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         reader bytes = next_bytes(&script);
         act(servers[action / 16 % SERVERS], action % 16, blob_of(bytes.at, bytes.left));
         throng_update(client);
-        while (action < 192 && throng_poll(client, &event) == 1) {
-            check_text(event.text);
-            check_values(event.values);
+        if (action < 192) {
+            poll_all();
         }
         check_world();
     }
     end_test();
+    change_checker_destroy(checker);
     return 0;
 }

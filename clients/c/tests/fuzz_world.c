@@ -3,11 +3,15 @@
  * or with none to use the documented example. A quarter of all inputs use the example with lists instead, and a quarter
  * the one with a rider.
  * Each step after that is  kind(1)  time(1)  length(1)  bytes.
+ * A quarter of all inputs are played again with the game running the prediction's steps, which must change nothing.
  */
+#include "change_checker.h"
+#include "digest.h"
 #include "doc_examples.h"
 #include "fuzz.h"
 #include "net/packet_frames.h"
 #include "world/mirror.h"
+#include "world/schema_sections.h"
 
 enum { STEPS_MAX = 32, VERSION_BYTES = 2, SPACE_BITS = 7 + 64 + 64, OPEN_REQUEST_COUNT = 2 };
 
@@ -24,6 +28,8 @@ typedef struct game_view {
     size_t entity_count;
     int64_t answer_count;
     bool is_answered[STEPS_MAX * OPEN_REQUEST_COUNT];
+    change_checker *changes;
+    uint64_t digest; /* Of the predicted poses and fields */
 } game_view;
 
 /* The quantization always comes from the documented example, because few random ones are valid. */
@@ -64,6 +70,20 @@ static void drift(void *context, throng_pose *body, throng_orientation *orientat
     check_values(fields);
     body->x += seconds;
     orientation->y += seconds;
+    throng_field first;
+    int64_t whole = 0;
+    if (throng_layout_at(throng_layout_of(fields), 0, &first) == THRONG_OK) {
+        throng_get_whole_at(fields, 0, &whole);
+        throng_set_whole_at(fields, 0, whole == first.whole_min ? first.whole_max : first.whole_min);
+        throng_resize_rows_at(fields, 0, throng_row_count_at(fields, 0) + 1);
+    }
+}
+
+static void run_steps(mirror *world) {
+    for (throng_step step; tg_inputs_next_step(&world->inputs, &world->view, &step);) {
+        drift(NULL, &step.body, &step.orientation, step.fields, step.input, step.seconds);
+        CHECK(tg_inputs_finish_step(&world->inputs, &world->view, &step));
+    }
 }
 
 static void add_requests_and_input(mirror *world) {
@@ -74,9 +94,9 @@ static void add_requests_and_input(mirror *world) {
     }
     uint8_t message[INPUTS_MESSAGE_BYTES_MAX] = {0};
     bit_writer out = {.bytes = message, .capacity_bytes = sizeof message, .position = 8};
-    world->inputs.predictor = (predictor){.mode = THRONG_PREDICT_ENTITY, .apply_to_entity = drift};
     (void)tg_inputs_is_due(&world->inputs, &world->clock);
     (void)tg_inputs_add(&world->inputs, &world->view, tg_mirror_view_tick(world));
+    run_steps(world);
     tg_inputs_write(&world->inputs, world->clock.tick_rate, &out);
     CHECK(written_bytes(&out) <= FRAGMENT_BYTES_MAX);
 }
@@ -84,8 +104,11 @@ static void add_requests_and_input(mirror *world) {
 static void check_event(const mirror *world, game_view *game, const throng_event *polled) {
     check_text(polled->text);
     check_values(polled->values);
-    bool is_found = tg_table_find(&world->view.visible, polled->entity) != NULL;
-    CHECK(is_found == (polled->entity != 0 && polled->kind != THRONG_EVENT_LEFT));
+    const entity *found = tg_table_find(&world->view.visible, polled->entity);
+    CHECK((found != NULL) == (polled->entity != 0 && polled->kind != THRONG_EVENT_LEFT));
+    int32_t changed[FIELDS_MAX];
+    int32_t changed_count = tg_field_set_list(&world->playback.polled_changes, changed, FIELDS_MAX);
+    CHECK(change_checker_on_values(game->changes, polled, found ? found->values : NULL, changed, changed_count));
     if (polled->kind == THRONG_EVENT_ENTERED) {
         game->entity_count++;
     } else if (polled->kind == THRONG_EVENT_LEFT) {
@@ -103,6 +126,7 @@ static void check_event(const mirror *world, game_view *game, const throng_event
 
 static void check_mirror(mirror *world, game_view *game) {
     for (throng_event polled; tg_mirror_poll(world, &polled);) {
+        run_steps(world);
         check_event(world, game, &polled);
     }
     entity_view *view = &world->view;
@@ -120,6 +144,21 @@ static void check_mirror(mirror *world, game_view *game) {
         check_full_pose(tg_entity_extrapolate(each, view));
     }
     check_full_pose(tg_inputs_drawn_pose(&world->inputs, view));
+    throng_pose drawn = public_pose(tg_inputs_drawn_pose(&world->inputs, view));
+    game->digest = digest_bytes(game->digest, &drawn, sizeof drawn);
+    game->digest =
+        digest_values(game->digest, view->predicted_avatar ? view->predicted_avatar->predicted_values : NULL);
+}
+
+static void check_schema(const compiled_schema *schema) {
+    for (int32_t section = THRONG_SECTION_TYPES; section <= THRONG_SECTION_REPLIES; section++) {
+        throng_declaration declaration;
+        for (int32_t i = 0; tg_section_at(schema, section, i, &declaration); i++) {
+            check_text(declaration.name);
+            check_layout(declaration.layout);
+            CHECK(declaration.layout->declaration_index == i);
+        }
+    }
 }
 
 /* Copies the bytes to a block of their exact size, so that AddressSanitizer catches a read past their end. */
@@ -204,22 +243,35 @@ static void take_step(mirror *world, reader *script) {
     }
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+/* Returns the digest of the prediction. With no function, the game runs the steps. */
+static uint64_t play(const uint8_t *data, size_t size, throng_entity_predictor apply) {
     reader script = reader_of(data, size);
     /* The size's lowest two bits decide something else, below. */
     session which = (session)(size / 4 % 4 % SESSION_COUNT);
     mirror *world = new_mirror(which == SESSION_PLAIN ? next_bytes(&script) : reader_of(data, 0), which);
-    game_view game = {0};
-    for (int step = 0; world && world->failure == READ_OK && step < STEPS_MAX && script.left > 0; step++) {
+    if (!world) {
+        return 0;
+    }
+    check_schema(&world->schema);
+    world->inputs.predictor = (predictor){.mode = THRONG_PREDICT_ENTITY, .apply_to_entity = apply};
+    game_view game = {.changes = change_checker_create(), .digest = DIGEST_START};
+    for (int step = 0; world->failure == READ_OK && step < STEPS_MAX && script.left > 0; step++) {
         take_step(world, &script);
         check_mirror(world, &game);
     }
     /* The other inputs destroy the mirror with things still waiting in it. */
-    if (world && size % 4 != 0) {
+    if (size % 4 != 0) {
         world->is_connection_ended = true;
         check_mirror(world, &game);
         CHECK(world->view.known.count == 0 && game.answer_count == world->request_count);
     }
     tg_mirror_destroy(world);
+    change_checker_destroy(game.changes);
+    return game.digest;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    uint64_t digest = play(data, size, drift);
+    CHECK(size / 16 % 4 != 1 || play(data, size, NULL) == digest);
     return 0;
 }

@@ -4,6 +4,7 @@
  *     throng_live channels|loading TOKEN_FILE [RELAY_PORT]
  *     throng_live crossing TOKEN_FILE COUNT
  */
+#include "change_checker.h"
 #include "check.h"
 #include "throng.h"
 
@@ -23,6 +24,7 @@ enum { MODES = 5, MESSAGE_COUNT = 700, UNRELIABLE_COUNT = 20, LONG_BYTES = 10000
 
 static throng_client *client;
 static throng_event event;
+static change_checker *changes;
 static int handoff_count;
 
 /* Polls one event. If there is none, waits, updates and returns false. A disconnect fails the scenario. */
@@ -37,6 +39,7 @@ static bool poll_event(void) {
         printf("ended: %s\n", event.text);
     }
     CHECK(event.kind != THRONG_EVENT_ENDED);
+    CHECK(change_checker_on_event(changes, client, &event));
     handoff_count += event.kind == THRONG_EVENT_CROSSED;
     return true;
 }
@@ -180,6 +183,7 @@ static void play_through_handoffs(int wanted_count) {
 
 int main(int count, char **arguments) {
     CHECK(count >= 3 && throng_create(&client) == THRONG_OK);
+    changes = change_checker_create();
     uint8_t token[THRONG_TOKEN_BYTES];
     FILE *file = fopen(arguments[2], "rb");
     CHECK(file && fread(token, sizeof token, 1, file) == 1);
@@ -202,5 +206,6 @@ int main(int count, char **arguments) {
     }
     CHECK(event.code == THRONG_END_LEFT);
     throng_destroy(client);
+    change_checker_destroy(changes);
     return 0;
 }

@@ -2,6 +2,7 @@
  * Plays one session many times, and fails a later allocation of the mirror's each time. The linker sends every
  * allocation here, and AddressSanitizer reports what leaks or dangles afterwards.
  */
+#include "change_checker.h"
 #include "snapshot_builder.h"
 
 enum { REQUEST_COUNT = 2 };
@@ -13,11 +14,11 @@ void *__wrap_malloc(size_t size);
 void *__wrap_calloc(size_t count, size_t size);
 void *__wrap_realloc(void *block, size_t size);
 
-static bool is_polling;
+static bool may_fail;
 static int allocations_left; /* Until the one that fails. It is negative once that has. */
 
 static bool must_fail(void) {
-    return is_polling && allocations_left-- == 0;
+    return may_fail && allocations_left-- == 0;
 }
 
 void *__wrap_malloc(size_t size) {
@@ -52,36 +53,93 @@ static void send_session(fake_server *server) {
     server_send_reliable(server, WORLD_ORDERED, stamped(example("failure"), 1, 3));
 }
 
+/* Only the library's allocations may fail, and not the checker's. */
+static bool poll_and_step(change_checker *changes) {
+    may_fail = true;
+    bool has_event = throng_poll(client, &event) == 1;
+    for (throng_step step; throng_next_step(client, &step) == 1;) {
+        CHECK(throng_finish_step(client, &step) == THRONG_OK);
+    }
+    may_fail = false;
+    CHECK(change_checker_on_event(changes, client, &event));
+    return has_event;
+}
+
 /* Whatever fails, each entity that entered leaves, and each request gets one answer or failure. */
 static void play_to_end(fake_server *server) {
+    change_checker *changes = change_checker_create();
     int entity_count = 0;
     int answer_counts[REQUEST_COUNT] = {0};
     for (int step = 0; event.kind != THRONG_EVENT_ENDED; step++) {
         CHECK(step < 1000);
         pass(10 * MILLISECOND);
-        is_polling = true;
-        while (throng_poll(client, &event) == 1 && event.kind != THRONG_EVENT_ENDED) {
+        while (poll_and_step(changes) && event.kind != THRONG_EVENT_ENDED) {
             entity_count += (event.kind == THRONG_EVENT_ENTERED) - (event.kind == THRONG_EVENT_LEFT);
             CHECK(event.entity == 0 || isfinite(pose_of(event.entity, THRONG_POSE_LATEST).x));
             if (event.kind == THRONG_EVENT_REPLY || event.kind == THRONG_EVENT_FAILURE) {
                 answer_counts[event.number]++;
             }
         }
-        is_polling = false;
         if (step == 100) {
             server_send(server, PACKET_REASON, hex("05"));
         }
     }
     CHECK(entity_count == 0 && answer_counts[0] == 1 && answer_counts[1] == 1);
+    change_checker_destroy(changes);
+}
+
+/* Whatever fails before there is a mirror, the connection ends with no world. */
+static void fail_each_allocation_for_the_schema(void) {
+    for (int failing = 0; failing == 0 || allocations_left < 0; failing++) {
+        begin_test();
+        server_send_reliable(connected_server(), WORLD_ORDERED, example("list-schema"));
+        throng_update(client);
+        allocations_left = failing;
+        may_fail = true;
+        throng_poll(client, &event);
+        may_fail = false;
+        bool has_world = event.kind == THRONG_EVENT_WORLD;
+        CHECK((throng_schema_find(client, THRONG_SECTION_TYPES, "chest") == 0) == has_world);
+        CHECK(has_world || allocations_left < 0);
+        if (!has_world) {
+            expect_disconnect(THRONG_END_OVERLOADED, true);
+        }
+        end_test();
+    }
+}
+
+/* A call that runs out of memory says so, and changes nothing. */
+static void fail_each_allocation_of_a_call(void) {
+    for (int failing = 0; failing < 2; failing++) {
+        begin_test();
+        allocations_left = failing;
+        may_fail = true;
+        CHECK(throng_require(client, THRONG_SECTION_TYPES, "whale", NULL, NULL, 0) == THRONG_ERROR_MEMORY);
+        may_fail = false;
+        world_server(false);
+
+        throng_values *draft = NULL;
+        CHECK(throng_begin_request_at(client, 0, &draft) == THRONG_OK);
+        allocations_left = 0;
+        may_fail = true;
+        CHECK(throng_begin_request_at(client, 0, &draft) == THRONG_ERROR_MEMORY);
+        may_fail = false;
+        CHECK(throng_set_whole_at(draft, 0, 5) == THRONG_OK && throng_send_request(client) == 0);
+        end_test();
+    }
 }
 
 int main(void) {
+    fail_each_allocation_for_the_schema();
+    fail_each_allocation_of_a_call();
     int overloaded_count = 0;
     for (int32_t timeline = THRONG_TIMELINE_INTERPOLATED; timeline <= THRONG_TIMELINE_EXTRAPOLATED; timeline++) {
         for (int failing = 0; failing == 0 || allocations_left < 0; failing++) {
             begin_test();
             throng_set_timeline(client, timeline);
+            throng_predict_by_steps(client, THRONG_PREDICT_ENTITY);
             fake_server *server = world_server(false);
+            throng_send_input(client);
             for (int number = 0; number < REQUEST_COUNT; number++) {
                 throng_begin_request(client, "use", &(throng_values *){NULL});
                 throng_send_request(client);

@@ -92,6 +92,32 @@ static inline void add_ship_with_hull(snapshot_builder *self, int handle, int64_
     write_flag(self, false);
 }
 
+/* Starts an update with no motion. The caller then writes the fields. */
+static inline void start_update(snapshot_builder *self, int handle, int type, bool is_owned) {
+    tg_write_bits(&self->out, 1, 2);
+    tg_write_golomb(&self->out, handle, 6);
+    tg_write_golomb(&self->out, type, 0);
+    write_flag(self, is_owned);
+    write_flag(self, false);
+}
+
+/* Ends a record of the type with lists: a whole delta that gives it an empty bag, and a note of one byte. */
+static inline void write_note_delta(snapshot_builder *self, uint8_t note) {
+    write_flag(self, true);
+    tg_write_golomb(&self->out, 0, 0);
+    tg_write_golomb(&self->out, 3 - 1, 3);
+    write_flag(self, false);
+    size_t end = self->out.position + 3 * 8;
+    write_flag(self, true);
+    write_flag(self, false);
+    write_flag(self, true);
+    tg_write_bits(&self->out, 1, 9);
+    write_flag(self, true);
+    tg_write_golomb(&self->out, 0, 0);
+    tg_write_bits(&self->out, note, 8);
+    tg_write_bits(&self->out, 0, (int)(end - self->out.position));
+}
+
 static inline void add_drone(snapshot_builder *self, int handle, int64_t id, double x, double goal_x, int64_t ticks) {
     start_enter(self, handle, DRONE, id, THRONG_ROLE_OWNED);
     write_motion(self, DRONE, x, 0);

@@ -18,3 +18,12 @@ void test_motion(void);
 void test_order(void);
 void test_frame_time(void);
 void test_handoff(void);
+void test_schema(void);
+void test_changed_fields(void);
+void test_steps(void);
+void test_account_number(void);
+
+#ifdef _WIN32
+/* Windows has no fork, so a test starts this program again, with its process id as the argument. */
+void claim_account_number_and_die(const char *parent_id);
+#endif

@@ -32,3 +32,36 @@ AT(throng_pose, velocity_y, 32);
 AT(throng_pose, velocity_z, 40);
 AT(throng_pose, heading, 48);
 SIZED(throng_pose, 56);
+
+AT(throng_orientation, x, 0);
+AT(throng_orientation, y, 8);
+AT(throng_orientation, z, 16);
+AT(throng_orientation, w, 24);
+SIZED(throng_orientation, 32);
+
+AT(throng_step, body, 0);
+AT(throng_step, orientation, 56);
+AT(throng_step, seconds, 88);
+AT(throng_step, number, 96);
+AT(throng_step, is_replay, 104);
+AT(throng_step, has_jumped, 112);
+AT(throng_step, input, 120);
+AT(throng_step, fields, 128);
+SIZED(throng_step, 136);
+
+AT(throng_declaration, name, 0);
+AT(throng_declaration, layout, 8);
+AT(throng_declaration, traits, 16);
+SIZED(throng_declaration, 24);
+
+AT(throng_field, name, 0);
+AT(throng_field, columns, 8);
+AT(throng_field, kind, 16);
+AT(throng_field, is_owner_only, 24);
+AT(throng_field, capacity, 32);
+AT(throng_field, whole_min, 40);
+AT(throng_field, whole_max, 48);
+AT(throng_field, real_min, 56);
+AT(throng_field, real_max, 64);
+AT(throng_field, real_step, 72);
+SIZED(throng_field, 80);

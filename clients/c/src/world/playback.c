@@ -137,6 +137,11 @@ static void apply_fields_of_entity(playback *self, const queued_change *first) {
     target->last_update = NULL;
 }
 
+/* An update that was queued as silent must still be reported if its entity is visible by now and no other follows. */
+static bool must_report(const queued_change *change) {
+    return !change->update.is_silent || (change->event_kind == THRONG_EVENT_UPDATED && !change->next_of_entity);
+}
+
 /* Applies all the updates of a tick before any is reported, so that one entity's event can find the others. */
 static void apply_updates(playback *self, int64_t tick) {
     for (queued_change **end = &self->unreported; next_update_tick(self) == tick; end = &(*end)->next) {
@@ -148,7 +153,7 @@ static void apply_updates(playback *self, int64_t tick) {
         if (change->update.entity->last_update) {
             apply_fields_of_entity(self, change);
         }
-        if (change->update.is_silent) {
+        if (!must_report(change)) {
             *link = change->next;
             free(change);
         } else {

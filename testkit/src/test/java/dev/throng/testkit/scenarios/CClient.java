@@ -84,6 +84,10 @@ final class CClient implements ScenarioClient {
     private final SimulatedLogin login;
     private final CLibrary.Os os = new SimulatedOs();
     private final MemorySegment client;
+
+    /** Holds each update in every scenario to the fields that really changed. See tests/change_checker.h. */
+    private final MemorySegment changeChecker = (MemorySegment) library.call(os, ADDRESS, "change_checker_create");
+
     private Listener listener = new Listener() {};
     private Network network;
     private boolean hasMirror;
@@ -104,6 +108,11 @@ final class CClient implements ScenarioClient {
         hasArrivalTimes = false;
     }
 
+    /** How many changes of fields of a {@code THRONG_FIELD_*} kind the client has reported. */
+    int changeCount(int fieldKind) {
+        return call("change_checker_count", changeChecker, fieldKind);
+    }
+
     @Override
     public void setListener(Listener listener) {
         this.listener = listener;
@@ -119,6 +128,10 @@ final class CClient implements ScenarioClient {
     public void poll() {
         call("throng_update", client);
         while (call("throng_poll", client, event) == 1) {
+            if (call("change_checker_on_event", changeChecker, client, event) == 0) {
+                throw new AssertionError(
+                        "throng_changed_fields is wrong for entity " + event.get(JAVA_LONG, EVENT_ENTITY));
+            }
             dispatch();
         }
     }
@@ -212,6 +225,7 @@ final class CClient implements ScenarioClient {
     @Override
     public void close() {
         library.call(os, null, "throng_destroy", client);
+        library.call(os, null, "change_checker_destroy", changeChecker);
         arena.close();
     }
 

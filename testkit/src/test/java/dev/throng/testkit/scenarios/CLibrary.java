@@ -204,7 +204,7 @@ final class CLibrary {
         try (Stream<Path> files = Files.walk(SOURCES.resolve("src"))) {
             files.filter(file -> file.toString().endsWith(".c") && !file.endsWith("os/os.c"))
                     .forEach(file -> arguments.add(file.toString()));
-            arguments.addAll(List.of("tests/jvm_os.c", "-lsodium", "-lm"));
+            arguments.addAll(List.of("tests/jvm_os.c", "tests/change_checker.c", "-lsodium", "-lm"));
             runCompiler(arguments);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
