@@ -17,6 +17,7 @@ set "MODULE="
 set "THRONG_JAR=%THRONG_ROOT%throng.jar"
 set "THRONG_LIB=%THRONG_ROOT%lib"
 set "JVM_OPTIONS=%THRONG_ROOT%jvm.options"
+if "%~1"=="natives" goto natives
 if exist "%THRONG_JAR%" goto in_zip
 
 if "%~1"=="test" goto test
@@ -98,8 +99,13 @@ exit /b %errorlevel%
 if not "%~2"=="" goto no_arguments
 call :maven --quiet -Dquick -DskipTests --activate-profiles release install 1>&2
 if errorlevel 1 exit /b 2
+echo throng: the zip has no native libraries; its own ./throng natives builds them 1>&2
 for %%F in ("%THRONG_ROOT%cli\target\throng-*.zip") do echo %%~F
 exit /b 0
+
+:natives
+echo throng: natives needs bash; run ./throng natives on Linux, which builds for Windows too 1>&2
+exit /b 2
 
 :no_arguments
 echo throng: %~1 takes no arguments 1>&2

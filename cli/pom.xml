@@ -14,6 +14,8 @@
   <properties>
     <!-- These need both cores of a small machine, so nothing runs beside them. -->
     <test.heavy>**/ScaleIT.java,**/Cluster*IT.java</test.heavy>
+    <!-- Where the zip's native libraries come from. The launcher names clients/ once it has built them, so none is stale. -->
+    <zip.natives>${project.build.directory}/no-natives</zip.natives>
   </properties>
 
   <dependencies>

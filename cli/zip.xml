@@ -47,10 +47,41 @@
         <include>docs/**</include>
         <include>deploy/**</include>
         <include>clients/c/**</include>
+        <include>clients/csharp/**</include>
+        <include>clients/godot/**</include>
         <include>examples/src/main/**</include>
       </includes>
       <excludes>
-        <exclude>clients/c/target/**</exclude>
+        <exclude>clients/**/target/**</exclude>
+        <exclude>clients/c/native/**</exclude>
+        <exclude>clients/csharp/**/bin/**</exclude>
+        <exclude>clients/csharp/**/obj/**</exclude>
+        <exclude>clients/csharp/Runtime/Plugins/*/*.so</exclude>
+        <exclude>clients/csharp/Runtime/Plugins/*/*.dll</exclude>
+        <exclude>clients/csharp/Runtime/Plugins/*/*.dylib</exclude>
+        <exclude>clients/csharp/Runtime/Plugins/*/*.txt</exclude>
+        <exclude>clients/godot/**/.godot/**</exclude>
+        <exclude>clients/godot/addons/throng/bin/**</exclude>
+      </excludes>
+    </fileSet>
+    <fileSet>
+      <directory>../clients/natives</directory>
+      <outputDirectory>clients/natives</outputDirectory>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>${zip.natives}</directory>
+      <outputDirectory>clients</outputDirectory>
+      <includes>
+        <include>c/native/linux-x86_64/*</include>
+        <include>c/native/windows-x86_64/*</include>
+        <include>csharp/Runtime/Plugins/linux-x86_64/*</include>
+        <include>csharp/Runtime/Plugins/windows-x86_64/*</include>
+        <include>godot/addons/throng/bin/linux-x86_64/*</include>
+        <include>godot/addons/throng/bin/windows-x86_64/*</include>
+      </includes>
+      <excludes>
+        <exclude>**/*.meta</exclude>
       </excludes>
     </fileSet>
     <fileSet>

@@ -12,7 +12,7 @@ jobs:
   linux:
     # Everything, the suites under Wine included.
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4

@@ -1,6 +1,7 @@
-/* The Linux part of os.c. */
+/* The Linux and macOS part of os.c. */
 #include <arpa/inet.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>
@@ -16,9 +17,27 @@ static int64_t read_clock_us(clockid_t clock) {
     return now.tv_sec * SECOND + now.tv_nsec / 1000;
 }
 
+#ifdef __APPLE__
+enum { SEND_FLAGS = 0 };
+
+/* socket takes no flags here, and SIGPIPE is turned off for the socket rather than for each send. */
+static os_socket open_nonblocking(int family, int type) {
+    int handle = socket(family, type, 0);
+    int yes = 1;
+    if (handle >= 0 && (fcntl(handle, F_SETFD, FD_CLOEXEC) == -1 || fcntl(handle, F_SETFL, O_NONBLOCK) == -1 ||
+                        setsockopt(handle, SOL_SOCKET, SO_NOSIGPIPE, &yes, sizeof yes) != 0)) {
+        close(handle);
+        return NO_SOCKET;
+    }
+    return handle;
+}
+#else
+enum { SEND_FLAGS = MSG_NOSIGNAL };
+
 static os_socket open_nonblocking(int family, int type) {
     return socket(family, type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
 }
+#endif
 
 static int last_failure(native_socket handle) {
     (void)handle;
@@ -57,8 +76,12 @@ void tg_os_close(os_socket socket) {
 }
 
 int tg_os_send(os_socket socket, const uint8_t *bytes, size_t length) {
-    ssize_t sent = send((int)socket, bytes, length, MSG_NOSIGNAL);
-    return sent >= 0 ? (int)sent : last_failure((int)socket);
+    ssize_t sent = send((int)socket, bytes, length, SEND_FLAGS);
+    if (sent >= 0) {
+        return (int)sent;
+    }
+    /* macOS says so while a TCP socket connects. To a receive, it says so only once the connection has failed. */
+    return errno == ENOTCONN ? OS_WAIT : last_failure((int)socket);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes to it through the iovec. */

@@ -55,6 +55,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "The launcher also has:",
             "  java, javac    Run the JDK's own, with Throng on the class path.",
             "  jdk            Prints the home of that JDK.",
+            "  natives        Builds the native libraries for C, C# and Godot.",
             "And in a checkout:",
             "  test [--all]   Builds and tests. --all adds lint, and the slow suites.",
             "  lint           Checks the format, the types and common mistakes.",
