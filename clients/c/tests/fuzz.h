@@ -49,11 +49,13 @@ static inline void check_row(const throng_values *values) {
 }
 
 static inline void check_values(const throng_values *values) {
+    CHECK(!values || throng_declaration_index(values) >= 0);
     check_row(values);
     const char *name = NULL;
     for (int32_t i = 0; throng_field_at(values, i, &name) >= 0; i++) {
         const throng_values *row = NULL;
         for (int32_t index = 0; throng_get_row(values, name, index, &row) == THRONG_OK; index++) {
+            CHECK(throng_declaration_index(row) == THRONG_ERROR_NOT_FOUND);
             check_row(row);
         }
         const uint8_t *bytes = NULL;

@@ -118,8 +118,8 @@ static void play(uint8_t choice, blob bytes) {
         set_by_index(request, bytes);
         throng_send_request(client);
     }
-    if (choice % 16 == 14) {
-        require(bytes);
+    for (size_t i = 0; choice % 8 == 6 && i < 3 && i < bytes.length; i++) {
+        require(blob_of(bytes.bytes + i, bytes.length - i));
     }
     if (choice == UINT8_MAX) {
         throng_leave(client);

@@ -255,6 +255,11 @@ static uint64_t play(const uint8_t *data, size_t size, throng_entity_predictor a
     check_schema(&world->schema);
     world->inputs.predictor = (predictor){.mode = THRONG_PREDICT_ENTITY, .apply_to_entity = apply};
     game_view game = {.changes = change_checker_create(), .digest = DIGEST_START};
+    /* Half of the inputs with lists start once the chest has entered, which few random ones reach. */
+    for (size_t fragment = 0; which == SESSION_LISTS && size / 32 % 2 == 0 && fragment < 2; fragment++) {
+        feed_example(world, fragment, true, reader_of(data, 0));
+        check_mirror(world, &game);
+    }
     for (int step = 0; world->failure == READ_OK && step < STEPS_MAX && script.left > 0; step++) {
         take_step(world, &script);
         check_mirror(world, &game);
