@@ -19,9 +19,8 @@ static int next_changes(int64_t id) {
     return bits;
 }
 
-/* Adds an update of another's ship. A negative hull or a null name is left out. */
-static void add_fields(snapshot_builder *self, int handle, int hull, const char *name) {
-    start_update(self, handle, SHIP, false);
+/* Ends a record of another's ship. A negative hull or a null name is left out. */
+static void write_fields(snapshot_builder *self, int hull, const char *name) {
     write_flag(self, true);
     if (write_flag(self, hull >= 0)) {
         tg_write_bits(&self->out, (uint64_t)hull, 3);
@@ -32,6 +31,11 @@ static void add_fields(snapshot_builder *self, int handle, int hull, const char 
             tg_write_bits(&self->out, (uint8_t)*name, 8);
         }
     }
+}
+
+static void add_fields(snapshot_builder *self, int handle, int hull, const char *name) {
+    start_update(self, handle, SHIP, false);
+    write_fields(self, hull, name);
 }
 
 static void send_fields(fake_server *server, int64_t tick, int hull, const char *name) {
@@ -86,13 +90,17 @@ static void on_the_interpolated_timeline_each_change_comes_with_its_tick(void) {
 
 static void the_next_servers_enter_changes_only_what_differs(void) {
     fake_server *server = server_with_ship();
-    send_fields(server, 101, 2, "Ann");
+    send_fields(server, 101, 2, "Annette");
+    send_fields(server, 102, 2, "Ann");
     skip_events();
     snapshot_builder next;
-    start_snapshot(&next, 0, 1, 102, 0);
-    add_ship_with_hull(&next, 9, 1, 0, 2);
+    start_snapshot(&next, 0, 1, 103, 0);
+    start_enter(&next, 9, SHIP, 1, THRONG_ROLE_OTHERS);
+    write_motion(&next, SHIP, 0, 0);
+    write_fields(&next, 3, "Ann");
     send_snapshot(server, &next);
-    CHECK(next_changes(1) == NAME);
+    send_ship(server, 2, 104, 4, 1, 0);
+    CHECK(next_changes(1) == HULL && next_changes(1) == (HULL | NAME));
 }
 
 static void an_owners_fields_change_when_the_entity_is_lost(void) {
@@ -125,8 +133,8 @@ static void rows_and_bytes_change_only_if_their_contents_do(void) {
     CHECK(next_changes(7) == (CHEST_BAG | CHEST_NOTE) && next_changes(7) == 0 && next_changes(7) == CHEST_NOTE);
 }
 
-/* Makes a schema of one type, whose shared and owner's fields `write_fields` writes. Every name is empty. */
-static blob schema_of(void (*write_fields)(bit_writer *)) {
+/* Makes a schema of one type, whose shared and owner's fields `write_specs` writes. Every name is empty. */
+static blob schema_of(void (*write_specs)(bit_writer *)) {
     blob documented = example("schema");
     bit_reader in = bit_reader_of(documented.bytes, documented.length);
     blob schema = {0};
@@ -136,7 +144,7 @@ static blob schema_of(void (*write_fields)(bit_writer *)) {
     }
     tg_write_golomb(&out, 1, 2);
     tg_write_bits(&out, 0, 8 + 1 + 2);
-    write_fields(&out);
+    write_specs(&out);
     for (int empty_list = 0; empty_list < 3; empty_list++) {
         tg_write_golomb(&out, 0, 2);
     }
@@ -144,7 +152,7 @@ static blob schema_of(void (*write_fields)(bit_writer *)) {
     return schema;
 }
 
-static void write_field(bit_writer *out, int32_t kind) {
+static void write_spec(bit_writer *out, int32_t kind) {
     tg_write_bits(out, 0, 8);
     tg_write_bits(out, (uint64_t)kind, 4);
     tg_write_bits(out, 300, kind == THRONG_FIELD_BYTES ? 16 : 0);
@@ -152,9 +160,9 @@ static void write_field(bit_writer *out, int32_t kind) {
 
 static void write_two_lists_and_a_flag(bit_writer *out) {
     tg_write_golomb(out, 3, 2);
-    write_field(out, THRONG_FIELD_BYTES);
-    write_field(out, THRONG_FIELD_BYTES);
-    write_field(out, THRONG_FIELD_FLAG);
+    write_spec(out, THRONG_FIELD_BYTES);
+    write_spec(out, THRONG_FIELD_BYTES);
+    write_spec(out, THRONG_FIELD_FLAG);
     tg_write_golomb(out, 0, 2);
 }
 
@@ -183,7 +191,7 @@ static void write_512_flags(bit_writer *out) {
         if (i % 256 == 0) {
             tg_write_golomb(out, 256, 2);
         }
-        write_field(out, THRONG_FIELD_FLAG);
+        write_spec(out, THRONG_FIELD_FLAG);
     }
 }
 
