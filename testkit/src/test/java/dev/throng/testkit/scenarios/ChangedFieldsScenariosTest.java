@@ -41,7 +41,8 @@ class ChangedFieldsScenariosTest extends ScenarioSuite {
                 (world, player) -> world.scene().setAvatar(player, world.scene().spawn(TRADER, 0, 0));
         startBeforeRoll(game, TICK_RATE, 1);
         ScenarioClient client = join(link.network, timeline);
-        game.onTick = (world, _) -> world.players().forEach(player -> change(world.scene().avatarOf(player)));
+        game.onTick = (world, _) ->
+                world.players().forEach(player -> change(world.scene().avatarOf(player)));
 
         play(3);
         roll();
