@@ -25,9 +25,9 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -106,7 +106,9 @@ public final class GameLoader {
             return null;
         }
         // The limits on a schema are the same at every tick rate.
-        return create(game, () -> Optional.ofNullable(game.schema()).map(schema -> new CompiledSchema(schema, 1).schema))
+        return create(
+                        game,
+                        () -> Optional.ofNullable(game.schema()).map(schema -> new CompiledSchema(schema, 1).schema))
                 .orElse(null);
     }
 

@@ -39,7 +39,8 @@ final class CViews {
         names = new NameScope(_ -> false);
         for (Declaration declaration : game.declarations()) {
             View view = viewOf(declaration);
-            verbsOf(view).forEach(verb -> claim(view.origin(), verb, Words.of(verb).plus(view.words())));
+            verbsOf(view)
+                    .forEach(verb -> claim(view.origin(), verb, Words.of(verb).plus(view.words())));
             claimMembers(view);
             rowViewsOf(declaration).forEach(this::claimMembers);
         }
@@ -192,7 +193,8 @@ final class CViews {
     private record Accessor(String name, View view, String target) {}
 
     private static String usageOf(View view, FieldModel field) {
-        boolean returnsLength = view.hasGetters() && (field.kind() == FieldKind.LIST || field.kind() == FieldKind.BYTES);
+        boolean returnsLength =
+                view.hasGetters() && (field.kind() == FieldKind.LIST || field.kind() == FieldKind.BYTES);
         return returnsLength ? " The getter returns how many, or an error." : "";
     }
 
@@ -261,7 +263,9 @@ final class CViews {
     /** C has no negative literals, and the least 64-bit number has no positive counterpart. */
     private static String literalOf(Number value) {
         if (value instanceof Long whole) {
-            return whole == Long.MIN_VALUE ? "INT64_MIN" : "(" + (whole < 0 ? "-" : "") + "INT64_C(" + Math.abs(whole) + "))";
+            return whole == Long.MIN_VALUE
+                    ? "INT64_MIN"
+                    : "(" + (whole < 0 ? "-" : "") + "INT64_C(" + Math.abs(whole) + "))";
         }
         return value.equals(Integer.MIN_VALUE) ? "INT32_MIN" : "(" + value + ")";
     }

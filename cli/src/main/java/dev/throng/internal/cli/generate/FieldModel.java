@@ -56,7 +56,8 @@ record FieldModel(Field field, String audience) {
             case Field.Flag _ -> "True or false.";
             case Field.Angle angle -> "Radians, in " + (1L << angle.bits()) + " steps to the turn.";
             case Field.Text _ -> "At most " + counted("byte") + " of UTF-8.";
-            case Field.Wholes list -> "At most " + counted("number") + ", from " + list.min() + " to " + list.max() + ".";
+            case Field.Wholes list ->
+                "At most " + counted("number") + ", from " + list.min() + " to " + list.max() + ".";
             case Field.Bytes _ -> "At most " + counted("byte") + ".";
             case Field.Rows _ -> "At most " + counted("row") + ".";
         };

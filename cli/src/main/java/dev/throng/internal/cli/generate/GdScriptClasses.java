@@ -15,7 +15,8 @@ final class GdScriptClasses {
     GdScriptClasses(GameModel game, String clientName, ReservedNames reserved, SourceText out) {
         this.reserved = reserved;
         this.out = out;
-        names = new NameScope(name -> name.equals(clientName) || reserved.of("classes").contains(name));
+        names = new NameScope(
+                name -> name.equals(clientName) || reserved.of("classes").contains(name));
         for (Declaration each : game.declarations()) {
             names.claim(each.origin(), each.classWords().pascal());
             each.rowFields()
@@ -87,7 +88,8 @@ final class GdScriptClasses {
         boolean isWritable = base.equals("ThrongEntity") || base.equals("ThrongFields");
         Set<String> taken = reserved.of("keywords", "Object", "RefCounted", "ThrongFields", base);
         var properties = new NameScope(name -> taken.contains(name) || name.equals(FACTORY));
-        fields.forEach(field -> properties.claim(field.name(), Words.of(field.name()).snake()));
+        fields.forEach(
+                field -> properties.claim(field.name(), Words.of(field.name()).snake()));
         writeLimits(fields);
         for (FieldModel field : fields) {
             out.paragraph().line("## " + field.description());
@@ -140,7 +142,8 @@ final class GdScriptClasses {
         String assignment = "fields[" + key(field.name()) + "] = value";
         out.line(
                 field.kind() == FieldKind.ROWS
-                        ? "set(value):\n\t" + assignment + ".map(func(row: ThrongFields) -> Dictionary: return row.fields)"
+                        ? "set(value):\n\t" + assignment
+                                + ".map(func(row: ThrongFields) -> Dictionary: return row.fields)"
                         : "set(value): " + assignment);
     }
 

@@ -60,8 +60,9 @@ final class GdScriptWriter {
                 ## To make a misspelt name a compile error, set Unsafe Property Access and Unsafe Method Access to Error, in
                 ## Project Settings under Debug, GDScript.
 
-                # The names come from the game's schema, and nothing here uses what they hide.
+                # A name from the game's schema may hide another, which nothing here uses, or may start with an underscore.
                 @warning_ignore_start("shadowed_global_identifier", "shadowed_variable", "shadowed_variable_base_class")
+                @warning_ignore_start("unused_private_class_variable")
                 """.formatted(game.notice(), clientName));
         writeSignals();
         writeProperties();
@@ -124,11 +125,13 @@ final class GdScriptWriter {
         String reply = classes.nameOf(exchange.reply());
         var parameters = new NameScope(reserved.of("keywords")::contains);
         request.fields()
-                .forEach(field -> parameters.claim(field.name(), Words.of(field.name()).snake()));
+                .forEach(field ->
+                        parameters.claim(field.name(), Words.of(field.name()).snake()));
         out.blank().blank();
         out.line("## Sends the request \"" + request.name() + "\", and returns its answer to [code]await[/code].");
         request.fields()
-                .forEach(field -> out.line("## [br][param " + parameters.get(field.name()) + "]: " + field.description()));
+                .forEach(field ->
+                        out.line("## [br][param " + parameters.get(field.name()) + "]: " + field.description()));
         out.list(
                 "func " + member(request, "method") + "(",
                 request.fields().stream()
@@ -146,7 +149,7 @@ final class GdScriptWriter {
     }
 
     private void writeHooks() {
-        out.blank().blank().line("func _init() -> void:\n\tgame_version = GAME_VERSION");
+        out.blank().blank().line("func _default_version() -> int:\n\treturn GAME_VERSION");
         out.blank().blank().open("func _make_input() -> ThrongFields:");
         out.line("return " + classes.nameOf(game.input()) + ".new()").close();
         Function<Declaration, String> make = each -> "return " + classes.nameOf(each) + ".new()";
@@ -177,7 +180,8 @@ final class GdScriptWriter {
                 type -> member(type, use) + ".emit(entity" + arguments + ")");
     }
 
-    private void writeMatch(String head, String subject, List<Declaration> cases, Function<Declaration, String> action) {
+    private void writeMatch(
+            String head, String subject, List<Declaration> cases, Function<Declaration, String> action) {
         out.blank().blank().open("func " + head + ":").open("match " + subject + ":");
         cases.forEach(each -> out.line(key(each.name()) + ": " + action.apply(each)));
         out.close().close();

@@ -26,7 +26,10 @@ public final class GenerateCommand extends BaseCommand implements GameCommand {
             description = "c, csharp or gdscript. Required.")
     private @Nullable Language language;
 
-    @Option(names = "--out", paramLabel = "DIR", description = "The folder to write in, which need not exist. Required.")
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "The folder to write in, which need not exist. Required.")
     private @Nullable Path folder;
 
     @Mixin
@@ -52,6 +55,9 @@ public final class GenerateCommand extends BaseCommand implements GameCommand {
         }
         GameModel model = GameModel.of(game.name(), ticked.version(), schema);
         OutputFolder.write(folder, language.write(model)).forEach(out()::println);
+        if (language == Language.GDSCRIPT) {
+            GodotWarnings.adviceFor(folder).forEach(out()::println);
+        }
         return ExitCode.OK;
     }
 

@@ -1,6 +1,7 @@
 package dev.throng.internal.cli.generate;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 
 /** The languages that follow {@code --lang}, each with its writer. */
@@ -19,5 +20,10 @@ enum Language {
     /** The same game always gives the same files. */
     List<GeneratedFile> write(GameModel game) {
         return writer.apply(game);
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
     }
 }

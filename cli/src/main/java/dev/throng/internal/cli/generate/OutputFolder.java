@@ -54,7 +54,9 @@ final class OutputFolder {
         byte[] bytes = file.text().getBytes(UTF_8);
         try {
             // A file that keeps its time makes no build tool or editor work again.
-            if (Files.exists(path) && Files.size(path) == bytes.length && Arrays.equals(Files.readAllBytes(path), bytes)) {
+            if (Files.exists(path)
+                    && Files.size(path) == bytes.length
+                    && Arrays.equals(Files.readAllBytes(path), bytes)) {
                 return path + " is up to date";
             }
             // Engines that watch the folder pass over a name that starts with a dot.

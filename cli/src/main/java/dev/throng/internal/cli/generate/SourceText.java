@@ -31,7 +31,8 @@ final class SourceText {
 
     /** Adds a blank line, unless one has just been added or a block has just begun. */
     SourceText paragraph() {
-        boolean isAtStart = text.length() == blockStart || (text.length() > 1 && text.charAt(text.length() - 2) == '\n');
+        boolean isAtStart =
+                text.length() == blockStart || (text.length() > 1 && text.charAt(text.length() - 2) == '\n');
         return isAtStart ? this : blank();
     }
 

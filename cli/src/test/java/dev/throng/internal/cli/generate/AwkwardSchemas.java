@@ -41,8 +41,27 @@ final class AwkwardSchemas {
             "min", "max", "step", "count", "bytes", "length", "get", "set", "read", "send", "as", "at", "on", "index");
 
     private static final List<String> ODDITIES = List.of(
-            "_", "-", ".", "__", "-.-", "0", "1", "2d", "2D", "_2d", "1e5", "0x1F", "a", "A", "unnamed", "__init__",
-            "_a", "a_", "HTTPServer", "x".repeat(64), "X".repeat(64));
+            "_",
+            "-",
+            ".",
+            "__",
+            "-.-",
+            "0",
+            "1",
+            "2d",
+            "2D",
+            "_2d",
+            "1e5",
+            "0x1F",
+            "a",
+            "A",
+            "unnamed",
+            "__init__",
+            "_a",
+            "a_",
+            "HTTPServer",
+            "x".repeat(64),
+            "X".repeat(64));
 
     private static final int PART_COUNT_MAX = 256;
 
@@ -63,13 +82,19 @@ final class AwkwardSchemas {
         List<GameModel> games = new ArrayList<>();
         for (int from = 0; from < words.size(); from += PART_COUNT_MAX) {
             List<String> names = words.subList(from, Math.min(words.size(), from + PART_COUNT_MAX));
-            List<Field> fields = names.stream().map(name -> field(name, 5, names)).toList();
+            List<Field> fields =
+                    names.stream().map(name -> field(name, 5, names)).toList();
             List<Field> withRows = Stream.concat(fields.stream().skip(1), Stream.of(rows(names.getFirst(), fields)))
                     .toList();
             games.add(GameModel.of(
                     "words" + games.size(),
                     1,
-                    schemaOf(names, names, names, fields, name -> name.equals(names.getFirst()) ? withRows : List.of())));
+                    schemaOf(
+                            names,
+                            names,
+                            names,
+                            fields,
+                            name -> name.equals(names.getFirst()) ? withRows : List.of())));
         }
         return games;
     }
@@ -155,7 +180,7 @@ final class AwkwardSchemas {
         return choices.get(random.nextInt(choices.size()));
     }
 
-    private static boolean isAllowed(String name) {
+    static boolean isAllowed(String name) {
         try {
             return new Field.Flag(name).name().equals(name);
         } catch (IllegalArgumentException _) {
