@@ -8,6 +8,7 @@ import dev.throng.world.RequestType;
 import dev.throng.world.Schema;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -77,26 +78,45 @@ final class AwkwardSchemas {
                 .toList()));
     }
 
-    /** Games that between them have every word as the name of each kind of part. */
+    /**
+     * Games that between them have every word as the name of each kind of part. Names that could collide are in
+     * different games, since the suffixes that they would get would hide a reserved name.
+     */
     List<GameModel> ofEveryWord() {
         List<GameModel> games = new ArrayList<>();
-        for (int from = 0; from < words.size(); from += PART_COUNT_MAX) {
-            List<String> names = words.subList(from, Math.min(words.size(), from + PART_COUNT_MAX));
+        List<String> none = List.of();
+        for (List<String> names : batches()) {
             List<Field> fields =
                     names.stream().map(name -> field(name, 5, names)).toList();
-            List<Field> withRows = Stream.concat(fields.stream().skip(1), Stream.of(rows(names.getFirst(), fields)))
-                    .toList();
-            games.add(GameModel.of(
-                    "words" + games.size(),
-                    1,
-                    schemaOf(
-                            names,
-                            names,
-                            names,
-                            fields,
-                            name -> name.equals(names.getFirst()) ? withRows : List.of())));
+            List<Field> rows = List.of(rows("table", fields));
+            Function<String, List<Field>> fieldsOf =
+                    name -> name.equals(names.getFirst()) ? fields : name.equals(names.getLast()) ? rows : List.of();
+            for (Schema schema : List.of(
+                    schemaOf(names, none, none, fields, fieldsOf),
+                    schemaOf(none, names, none, List.of(), fieldsOf),
+                    schemaOf(none, none, names, List.of(), fieldsOf))) {
+                games.add(GameModel.of("words" + games.size(), 1, schema));
+            }
         }
         return games;
+    }
+
+    /** Splits the words into lists that fit a schema, and in which no two are spelt alike. */
+    private List<List<String>> batches() {
+        List<List<String>> batches = new ArrayList<>();
+        List<String> left = new ArrayList<>(words);
+        while (!left.isEmpty()) {
+            Set<String> spellings = new HashSet<>();
+            List<String> batch = new ArrayList<>();
+            for (String word : left) {
+                if (batch.size() < PART_COUNT_MAX && spellings.add(Words.of(word).snake())) {
+                    batch.add(word);
+                }
+            }
+            left.removeAll(batch);
+            batches.add(batch);
+        }
+        return batches;
     }
 
     /** A game with a few parts, whose names are made of the same few words so that they often collide. */
