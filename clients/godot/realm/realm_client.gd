@@ -6,8 +6,9 @@ extends ThrongClient
 ## To make a misspelt name a compile error, set Unsafe Property Access and Unsafe Method Access to Error, in
 ## Project Settings under Debug, GDScript.
 
-# The names come from the game's schema, and nothing here uses what they hide.
+# A name from the game's schema may hide another, which nothing here uses, or may start with an underscore.
 @warning_ignore_start("shadowed_global_identifier", "shadowed_variable", "shadowed_variable_base_class")
+@warning_ignore_start("unused_private_class_variable")
 
 ## Emitted when an entity of the type "hero" has come into view.
 signal hero_entered(entity: HeroEntity)
@@ -251,8 +252,8 @@ func request_ranking() -> RankingReply:
 	return await _request_into(RankingReply.new(), &"ranking", {})
 
 
-func _init() -> void:
-	game_version = GAME_VERSION
+func _default_version() -> int:
+	return GAME_VERSION
 
 
 func _make_input() -> ThrongFields:
