@@ -18,8 +18,7 @@ import java.util.stream.Stream;
 public final class Dotnet {
     private static final String DOTNET = ROOT.resolve(".ci/engines/bin/dotnet").toString();
     private static final Path PACKAGE_SOURCES = ROOT.resolve("clients/csharp/Runtime");
-    private static final String RUNTIME_CONFIG =
-            """
+    private static final String RUNTIME_CONFIG = """
             {"runtimeOptions": {"framework": {"name": "Microsoft.NETCore.App", "version": "8.0.0"}}}
             """;
 
@@ -72,7 +71,8 @@ public final class Dotnet {
                 "-nullable:enable",
                 "-warnaserror",
                 "-optimize",
-                "-reference:" + sdk.resolve("../../packs/NETStandard.Library.Ref/2.1.0/ref/netstandard2.1/netstandard.dll"),
+                "-reference:"
+                        + sdk.resolve("../../packs/NETStandard.Library.Ref/2.1.0/ref/netstandard2.1/netstandard.dll"),
                 "-out:" + output));
         command.addAll(List.of(options));
         try (Stream<Path> files = Files.walk(sources)) {
