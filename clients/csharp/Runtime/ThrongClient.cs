@@ -210,7 +210,7 @@ namespace Throng
             }
             else
             {
-                _pump?.Stop();
+                _pump?.Dispose();
                 _pump = null;
             }
         }

@@ -1,64 +1,83 @@
 #nullable enable
 using System;
-using System.Runtime.CompilerServices;
 using System.Threading;
 
 namespace Throng.Interop
 {
     /// <summary>
-    /// Sends and receives packets while the game's thread is busy. It refers to the client weakly, so a client that the
-    /// game has dropped is still finalized, and the thread then ends.
+    /// Sends and receives packets while the game's thread is busy. The thread does not refer to this object, so the
+    /// finalizer stops it if the game drops its client. A weak reference would not do: Mono's collector would still find
+    /// the client on the thread's stack.
     /// </summary>
-    internal sealed class PumpThread
+    internal sealed class PumpThread : IDisposable
     {
-        private const int PeriodMs = 20;
-
-        private readonly WeakReference<NativeClient> _client;
+        private readonly Loop _loop;
         private readonly Thread _thread;
-        private readonly object _wakeUp = new object();
-        private bool _isStopping;
 
         internal PumpThread(NativeClient client)
         {
-            _client = new WeakReference<NativeClient>(client);
-            _thread = new Thread(Run) { IsBackground = true, Name = "Throng pump" };
+            _loop = new Loop(client);
+            _thread = new Thread(_loop.Run) { IsBackground = true, Name = "Throng pump" };
             _thread.Start();
         }
 
-        /// <summary>Returns when the thread has ended, which takes one pump at most.</summary>
-        internal void Stop()
+        ~PumpThread()
         {
-            lock (_wakeUp)
-            {
-                _isStopping = true;
-                Monitor.Pulse(_wakeUp);
-            }
-            _thread.Join();
+            _loop.Stop();
         }
 
-        private void Run()
+        /// <summary>Returns when the thread has ended, which takes one pump at most.</summary>
+        public void Dispose()
         {
-            lock (_wakeUp)
+            _loop.Stop();
+            _thread.Join();
+            GC.SuppressFinalize(this);
+        }
+
+        private sealed class Loop
+        {
+            private const int PeriodMs = 20;
+
+            private readonly NativeClient _client;
+            private readonly object _wakeUp = new object();
+            private bool _isStopping;
+
+            internal Loop(NativeClient client)
             {
-                while (!_isStopping && TryPump())
+                _client = client;
+            }
+
+            internal void Stop()
+            {
+                lock (_wakeUp)
                 {
-                    Monitor.Wait(_wakeUp, PeriodMs);
+                    _isStopping = true;
+                    Monitor.Pulse(_wakeUp);
                 }
             }
-        }
 
-        // Inlining would leave a strong reference on the stack during the wait.
-        [MethodImpl(MethodImplOptions.NoInlining)]
-        private bool TryPump()
-        {
-            try
+            internal void Run()
             {
-                return _client.TryGetTarget(out NativeClient? client) && NativeMethods.throng_pump(client) == 0;
+                lock (_wakeUp)
+                {
+                    while (!_isStopping && TryPump())
+                    {
+                        Monitor.Wait(_wakeUp, PeriodMs);
+                    }
+                }
             }
-            catch (ObjectDisposedException)
+
+            private bool TryPump()
             {
-                // Mono finalizes even reachable handles when it unloads a domain, as Unity's editor does.
-                return false;
+                try
+                {
+                    return NativeMethods.throng_pump(_client) >= 0;
+                }
+                catch (ObjectDisposedException)
+                {
+                    // Mono finalizes even reachable handles when it unloads a domain, as Unity's editor does.
+                    return false;
+                }
             }
         }
     }

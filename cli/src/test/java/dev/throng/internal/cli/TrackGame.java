@@ -108,7 +108,7 @@ public final class TrackGame implements GameProvider.Ticked {
         public void onJoin(Player player) {
             Entity runner = scene.spawn(RUNNER, 0, (double) LANE_WIDTH * laneCount++);
             runner.setHeading(Math.PI / 2);
-            runner.set(PLAYER, player.id()).set(NAME, "Zoë").set(STAMINA, STAMINA.max());
+            runner.set(PLAYER, player.clientId()).set(NAME, "Zoë").set(STAMINA, STAMINA.max());
             runner.set(NUMBERS, new int[] {4, 5}).set(BLOB, new byte[] {7});
             runner.resize(BAG, 2);
             runner.row(BAG, 0).set(LABEL, "torch");
@@ -174,7 +174,7 @@ public final class TrackGame implements GameProvider.Ticked {
         public void onLeave(Player player, EndReason reason) {
             for (Player other : world.players()) {
                 Scene.Event departed = scene.event(DEPARTED);
-                departed.fields().set(PLAYER, player.id()).set(REASON, reason.name());
+                departed.fields().set(PLAYER, player.clientId()).set(REASON, reason.name());
                 departed.sendTo(other);
             }
         }
