@@ -1,6 +1,7 @@
 /* The methods for what the player does: inputs, their prediction, and requests. */
 #include "core.h"
 
+#include <math.h>
 #include <string.h>
 
 /* The elements of the Array that next_step returns. internal/prediction.gd has the same list. */
@@ -68,12 +69,27 @@ static void next_step(core *self, const argument *arguments, variant *result) {
     fields_put_all(gd_element(result, AT_FIELDS), step->fields);
 }
 
+static bool is_pose_finite(const variant *pose) {
+    const double *numbers = gd_size(pose) == POSE_NUMBERS ? gd_packed(pose) : NULL;
+    for (int i = 0; numbers && i < POSE_NUMBERS; i++) {
+        if (!isfinite(numbers[i])) {
+            return false;
+        }
+    }
+    return numbers != NULL;
+}
+
 /* Takes the pose, whether it was a jump, and the fields. Returns what is wrong with them, or "". */
 static void finish_step(core *self, const argument *arguments, variant *result) {
     problem first = {""};
     throng_step *step = &self->step;
     int32_t finished = THRONG_ERROR_STATE;
-    if (self->has_step && gd_size(arguments[0].container) == POSE_NUMBERS) {
+    if (!is_pose_finite(arguments[0].container)) {
+        self->has_step = false;
+        gd_put_string(result, "the pose is not finite, so the move is ignored");
+        return;
+    }
+    if (self->has_step) {
         const uint8_t *numbers = gd_packed(arguments[0].container);
         memcpy(&step->body, numbers, sizeof step->body);
         memcpy(&step->orientation, numbers + sizeof step->body, sizeof step->orientation);

@@ -16,7 +16,9 @@ typedef struct followed_entity {
     int64_t id;
     double position[3];
     double rotation[5];
+    double active_seconds; /* When it last moved, turned or was updated, or infinity for the next frame */
     bool has_orientation;
+    bool is_attachable;
     bool has_moved;
     bool has_turned;
 } followed_entity;
@@ -32,6 +34,7 @@ typedef struct core {
     followed_entity *followed; /* In the order of their ids */
     size_t followed_count;
     size_t followed_capacity;
+    size_t frame_count;
 } core;
 
 typedef union argument {
@@ -59,12 +62,21 @@ typedef struct method {
 extern const method CONNECTION_METHODS[];
 extern const method EVENT_METHODS[];
 extern const method POSE_METHODS[];
+extern const method FOLLOW_METHODS[];
 extern const method ACTION_METHODS[];
 
 void core_close(core *self);
 
 /* Returns whether a step of prediction waits, and keeps it in `step`. */
 bool core_fetch_step(core *self);
+
+/* Says that an entity may be about to move. */
+void core_wake(core *self, int64_t id);
+
+/* Returns the THRONG_POSE_* that an entity is drawn by. */
+int32_t core_drawn_kind(core *self, int64_t id);
+
+throng_orientation turn_by(double heading);
 
 /* A pose crosses to scripts as the members of throng_pose and then those of throng_orientation. */
 enum { POSE_NUMBERS = 11 };

@@ -58,6 +58,7 @@ static void poll_event(core *self, const argument *arguments, variant *result) {
         if (throng_poll(self->client, &event) != 1) {
             return;
         }
+        core_wake(self, event.entity);
     } while (is_motion_alone(self, &event) && !core_fetch_step(self));
     gd_put_array(result, EVENT_ELEMENTS);
     gd_put_int(gd_element(result, AT_KIND), event.kind);

@@ -147,6 +147,7 @@ static void initialize(void *library, int32_t level) {
     register_methods(library, CONNECTION_METHODS);
     register_methods(library, EVENT_METHODS);
     register_methods(library, POSE_METHODS);
+    register_methods(library, FOLLOW_METHODS);
     register_methods(library, ACTION_METHODS);
     first_import_avoid_crash();
 }

@@ -214,8 +214,10 @@ func _notification(what: int) -> void:
 		_open().run_in(get_tree())
 	elif what == NOTIFICATION_EXIT_TREE and _session != null:
 		_session.run_in(null)
+		# If the scene is being freed, this is the last moment at which the nodes of those who await are all there.
+		_session.requests.fail_all("the client left the tree")
 	elif what == NOTIFICATION_PREDELETE and _session != null:
-		_session.close(is_inside_tree() or get_parent() == null)
+		_session.close()
 
 
 ## Starts to connect in the next frame, or as soon as a connection that is being left has ended. It does nothing if the
@@ -231,7 +233,8 @@ func leave() -> void:
 
 
 ## Sends a request, and returns its answer to [code]await[/code]. Fields that are left out have their default values.
-## A request that cannot be sent fails at once, and one whose connection ends fails then.
+## A request that cannot be sent fails at once, and one that waits fails if the connection ends or the node leaves
+## the tree.
 ## [codeblock]
 ## var reply: ThrongReply = await client.request(&"buy", {item = 3})
 ## print(reply.fields.price if reply.ok else reply.error)
@@ -311,9 +314,9 @@ func _open() -> _Session:
 
 
 func _request_into(reply: ThrongReply, request_name: StringName, fields: Dictionary) -> ThrongReply:
-	var pending: _Session.Requests.Pending = _open().requests.send(reply, request_name, fields)
-	if pending != null:
-		await pending.answered
+	var answered: Signal = _open().requests.send(reply, request_name, fields)
+	if not answered.is_null():
+		await answered
 	return reply
 
 

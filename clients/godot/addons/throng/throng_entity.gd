@@ -33,7 +33,11 @@ var id: int
 ## The name of its type in the schema.
 var type: StringName
 ## Whether the client turns [member node] as well as moving it.
-var turns_node: bool = true
+var turns_node: bool = true:
+	set(value):
+		turns_node = value
+		if value and _mirror != null:
+			_mirror.on_node_set(self)
 
 ## The node that shows the entity, or null. It comes from [member ThrongClient.scenes], or the game sets it.[br]
 ## The client adds a node with no parent to [member ThrongClient.spawn_parent], moves it if it is a [Node2D] or a
@@ -46,8 +50,6 @@ var node: Node:
 		if is_instance_valid(_node):
 			_node.remove_meta(_META)
 		_node = value
-		_node_2d = value as Node2D
-		_node_3d = value as Node3D
 		if value != null:
 			value.set_meta(_META, self)
 		if _mirror != null:
@@ -114,8 +116,6 @@ var velocity_3d: Vector3:
 		return ThrongAxes.to_3d(velocity) * _scale()
 
 var _node: Node
-var _node_2d: Node2D
-var _node_3d: Node3D
 var _mirror: _Mirror
 var _final_pose: ThrongBody
 var _last_role: Role = Role.OTHERS

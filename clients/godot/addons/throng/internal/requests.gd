@@ -17,14 +17,14 @@ func _init(core: RefCounted) -> void:
 	_core = core
 
 
-## Returns what to wait for, or null if the request has already failed.
-func send(reply: ThrongReply, name: StringName, fields: Dictionary) -> Pending:
+## Returns what to wait for, or a null signal if the request has already failed.
+func send(reply: ThrongReply, name: StringName, fields: Dictionary) -> Signal:
 	var sent: Variant = _core.call(&"send_request", name, Library.plain(fields)) if _core != null else Library.ERROR_STATE
 	if sent is int and sent >= 0:
 		var pending: Pending = Pending.new()
 		pending.reply = reply
 		_pending[sent] = pending
-		return pending
+		return pending.answered
 	match sent:
 		Library.ERROR_STATE:
 			reply.error = "the client has not joined a world"
@@ -35,7 +35,7 @@ func send(reply: ThrongReply, name: StringName, fields: Dictionary) -> Pending:
 		_:
 			var text: String = sent if sent is String else _core.call(&"code_text", sent)
 			_report_mistake(reply, name, text)
-	return null
+	return Signal()
 
 
 func answer(number: int, ok: bool, fields: Dictionary, error: String) -> void:
@@ -47,12 +47,14 @@ func answer(number: int, ok: bool, fields: Dictionary, error: String) -> void:
 		pending.answered.emit()
 
 
-func close(fails_pending: bool) -> void:
+func fail_all(error: String) -> void:
+	for number: int in _pending.keys():
+		answer(number, false, {}, error)
+
+
+func close() -> void:
 	_core = null
-	if fails_pending:
-		for number: int in _pending.keys():
-			answer(number, false, {}, "the client was freed")
-	_pending.clear()
+	fail_all("the client was freed")
 
 
 func _report_mistake(reply: ThrongReply, name: StringName, text: String) -> void:

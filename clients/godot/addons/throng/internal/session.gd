@@ -93,7 +93,7 @@ func leave() -> void:
 			core.call(&"leave")
 
 
-func close(fails_requests: bool) -> void:
+func close() -> void:
 	_is_closed = true
 	state = ThrongClient.State.IDLE
 	_connector.cancel()
@@ -102,7 +102,7 @@ func close(fails_requests: bool) -> void:
 		spawner.despawn(entity)
 	if core != null:
 		core.call(&"close")
-	requests.close(fails_requests)
+	requests.close()
 
 
 func _run_frame() -> void:

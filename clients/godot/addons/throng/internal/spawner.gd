@@ -9,6 +9,8 @@ var _client: ThrongClient
 var _core: RefCounted
 var _mirror: Mirror
 var _scale: float = 1.0
+# The Node2D or Node3D of each entity that has one. The game may have freed it.
+var _nodes: Dictionary[int, Variant] = {}
 
 
 func _init(client: ThrongClient, core: RefCounted, mirror: Mirror) -> void:
@@ -28,7 +30,7 @@ func spawn(entity: ThrongEntity) -> void:
 
 
 func despawn(entity: ThrongEntity) -> void:
-	_core.call(&"unfollow", entity.id)
+	_unfollow(entity.id)
 	if entity.node != null:
 		entity.node.queue_free()
 
@@ -43,9 +45,8 @@ func respawn() -> void:
 func move_all() -> void:
 	if _scale != _client.world_scale:
 		_scale = _client.world_scale
-		for entity: ThrongEntity in _mirror.entities.values():
-			if entity.node != null:
-				_core.call(&"follow", entity.id)
+		for id: int in _nodes:
+			_core.call(&"follow", id)
 	var changes: Array = _core.call(&"moved")
 	var moved_ids: PackedInt64Array = changes[0]
 	var positions: PackedFloat64Array = changes[1]
@@ -55,31 +56,34 @@ func move_all() -> void:
 	_turn(turned_ids, rotations)
 
 
-# This runs for each moving entity in each frame, so it converts axes in place and calls no function of a script.
+# This runs for each moving entity in each frame. So it converts axes in place, and calls a setter by name, which is
+# faster than assigning to its property.
 func _move(ids: PackedInt64Array, numbers: PackedFloat64Array) -> void:
-	var entities: Dictionary[int, ThrongEntity] = _mirror.entities
 	var at: int = 0
 	for id: int in ids:
-		var entity: ThrongEntity = entities.get(id)
-		if entity != null:
-			if is_instance_valid(entity._node_3d):
-				entity._node_3d.position = Vector3(numbers[at], numbers[at + 2], -numbers[at + 1]) * _scale
-			elif is_instance_valid(entity._node_2d):
-				entity._node_2d.position = Vector2(numbers[at], -numbers[at + 1]) * _scale
+		var node: Variant = _nodes.get(id)
+		if is_instance_valid(node):
+			if node is Node3D:
+				var node_3d: Node3D = node
+				node_3d.set_position(Vector3(numbers[at], numbers[at + 2], -numbers[at + 1]) * _scale)
+			else:
+				var node_2d: Node2D = node
+				node_2d.set_position(Vector2(numbers[at], -numbers[at + 1]) * _scale)
 		at += 3
 
 
 func _turn(ids: PackedInt64Array, numbers: PackedFloat64Array) -> void:
-	var entities: Dictionary[int, ThrongEntity] = _mirror.entities
 	var at: int = 0
 	for id: int in ids:
-		var entity: ThrongEntity = entities.get(id)
-		if entity != null and entity.turns_node:
-			if is_instance_valid(entity._node_3d):
+		var node: Variant = _nodes.get(id)
+		if is_instance_valid(node) and _mirror.entities[id].turns_node:
+			if node is Node3D:
+				var node_3d: Node3D = node
 				var turn: Quaternion = Quaternion(numbers[at + 1], numbers[at + 2], numbers[at + 3], numbers[at + 4])
-				entity._node_3d.quaternion = ThrongAxes.to_quaternion(turn)
-			elif is_instance_valid(entity._node_2d):
-				entity._node_2d.rotation = -numbers[at]
+				node_3d.set_quaternion(ThrongAxes.to_quaternion(turn))
+			else:
+				var node_2d: Node2D = node
+				node_2d.set_rotation(-numbers[at])
 		at += 5
 
 
@@ -87,19 +91,24 @@ func _turn(ids: PackedInt64Array, numbers: PackedFloat64Array) -> void:
 # nodes, later in the frame, so that its _ready or a handler can still turn `turns_node` off.
 func _adopt(entity: ThrongEntity) -> void:
 	var node: Node = entity.node
-	var is_movable: bool = node is Node2D or node is Node3D
-	_core.call(&"follow" if is_movable else &"unfollow", entity.id)
-	if node == null:
-		return
-	if is_movable:
+	if node is Node2D or node is Node3D:
+		_nodes[entity.id] = node
+		_core.call(&"follow", entity.id)
 		# The node moves in each rendered frame, so interpolating it between physics frames would make it stutter.
 		node.physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
 		if node is Node2D:
-			entity._node_2d.position = entity.position_2d
+			node.set(&"position", entity.position_2d)
 		else:
-			entity._node_3d.position = entity.position_3d
-	if node.get_parent() == null and _parent() != null:
+			node.set(&"position", entity.position_3d)
+	else:
+		_unfollow(entity.id)
+	if is_instance_valid(node) and node.get_parent() == null and _parent() != null:
 		_parent().add_child(node)
+
+
+func _unfollow(id: int) -> void:
+	if _nodes.erase(id):
+		_core.call(&"unfollow", id)
 
 
 # A spawn parent that has been freed is replaced by nothing until the game sets another.

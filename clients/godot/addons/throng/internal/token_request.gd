@@ -25,6 +25,7 @@ var _path: String
 var _headers: PackedStringArray
 var _credential: String
 var _has_sent: bool = false
+var _code: int = 0
 var _body: PackedByteArray = []
 var _waited_msec: int = 0
 var _polled_msec: int = Time.get_ticks_msec()
@@ -90,6 +91,8 @@ func _take_headers(headers: PackedStringArray) -> void:
 
 func _advance() -> void:
 	var status: HTTPClient.Status = _http.get_status()
+	# Godot forgets the code when the connection closes.
+	_code = maxi(_code, _http.get_response_code())
 	if status == HTTPClient.STATUS_BODY:
 		_body.append_array(_http.read_response_body_chunk())
 		if _body.size() > TOKEN_BYTES or _http.get_status() != HTTPClient.STATUS_BODY:
@@ -118,11 +121,10 @@ func _send() -> void:
 
 
 func _finish() -> void:
-	var code: int = _http.get_response_code()
-	if code >= 300 and code < 400:
+	if _code >= 300 and _code < 400:
 		error = "%s answered with a redirect, which is not followed" % _service()
-	elif code != HTTPClient.RESPONSE_OK:
-		error = "%s answered %d: %s" % [_service(), code, _reason()]
+	elif _code != HTTPClient.RESPONSE_OK:
+		error = "%s answered %d: %s" % [_service(), _code, _reason()]
 	elif _body.size() != TOKEN_BYTES:
 		error = "%s did not answer with the %d bytes of a token" % [_service(), TOKEN_BYTES]
 	else:
