@@ -123,6 +123,7 @@ func test_any_handler_may_free_the_client_at_once() -> void:
 	]:
 		holders.append(Node.new())
 		add_child(holders[-1])
+		@warning_ignore("missing_await")
 		_free_from(hook, holders[-1])
 	await until(func() -> bool: return get_child_count() == 0)
 	expect_errors("freed or unreferenced while a signal is being emitted", -1)
@@ -142,7 +143,7 @@ func _free_from(hook: String, holder: Node) -> void:
 	elif client.has_signal(hook):
 		client.connect(hook, free_all)
 	if hook in ["entity_updated", "entity_left", "game_event", "message_received", "ended", "reply"]:
-		await client.joined
+		await client.avatar_changed
 		client.send_message(ThrongClient.Channel.ORDERED, [1])
 		var reply: ThrongReply = await client.request(&"echo", {on = true})
 		if reply.ok and hook == "reply":

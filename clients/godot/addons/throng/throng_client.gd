@@ -15,6 +15,8 @@ extends Node
 ## [/codeblock]
 ## Use it from the main thread only.
 
+@warning_ignore_start("unused_signal")
+
 ## Emitted when the server has accepted the connection, with the game's version. Messages can now be sent.
 signal connected(server_version: int)
 ## Emitted when the schema has arrived. Inputs and requests can now be sent, and entities follow.

@@ -5,6 +5,8 @@ extends ThrongFields
 ## It is safe to keep. Once it has left, it has its final fields and pose. If it comes back into view, it is a new
 ## object with the same [member id].
 
+@warning_ignore_start("unused_signal")
+
 ## Emitted when fields have changed, with their names. Motion alone does not emit it.
 signal changed(names: Array[StringName])
 ## Emitted when the entity has left, just before its [member node] is freed.

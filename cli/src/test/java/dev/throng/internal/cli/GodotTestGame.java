@@ -198,7 +198,11 @@ public final class GodotTestGame implements GameProvider.Ticked {
         private static void copy(Values from, Draft to) {
             to.set(BIG, from.get(BIG)).set(X, from.get(X)).set(ON, from.get(ON)).set(AIM, from.get(AIM));
             to.set(NAME, from.get(NAME)).set(BLOB, from.get(BLOB)).resize(ITEMS, from.size(ITEMS));
-            to.set(NUMBERS, IntStream.range(0, from.size(NUMBERS)).map(i -> from.get(NUMBERS, i)).toArray());
+            to.set(
+                    NUMBERS,
+                    IntStream.range(0, from.size(NUMBERS))
+                            .map(i -> from.get(NUMBERS, i))
+                            .toArray());
             for (int i = 0; i < from.size(ITEMS); i++) {
                 Values row = from.row(ITEMS, i);
                 to.row(ITEMS, i).set(COUNT, row.get(COUNT)).set(NAME, row.get(NAME));
