@@ -162,6 +162,70 @@ class PackageIT {
     }
 
     @Test
+    void theZipHasTheBindingsWithFreshLibrariesAndNoOtherBuildOutput() throws Exception {
+        Natives.build(Natives.LINUX);
+        Natives.build(Natives.WINDOWS);
+        for (String library : List.of(
+                "c/native/linux-x86_64/libthrong.so",
+                "c/native/linux-x86_64/libthrong_static.a",
+                "c/native/windows-x86_64/throng.dll",
+                "c/native/windows-x86_64/throng.lib",
+                "csharp/Runtime/Plugins/linux-x86_64/libthrong.so",
+                "csharp/Runtime/Plugins/windows-x86_64/throng.dll",
+                "godot/addons/throng/bin/linux-x86_64/libthrong_godot.so",
+                "godot/addons/throng/bin/windows-x86_64/throng_godot.dll")) {
+            Path file = home.resolve("clients/" + library);
+            assertThat(file).hasSameBinaryContentAs(Product.ROOT.resolve("clients/" + library));
+            assertThat(file.resolveSibling("libsodium-LICENSE.txt")).content().contains("ISC License");
+        }
+        try (var zip = new ZipFile(
+                Product.ROOT.resolve("cli/target/throng-" + version + ".zip").toFile())) {
+            assertThat(zip.stream().map(entry -> entry.getName().split("/", 2)[1]))
+                    .contains(
+                            "clients/c/include/throng.h",
+                            "clients/csharp/package.json",
+                            "clients/csharp/Project~/Throng.Client.csproj",
+                            "clients/csharp/Runtime/Plugins/windows-x86_64/throng.dll.meta",
+                            "clients/godot/project.godot",
+                            "clients/godot/src/.gdignore",
+                            "clients/godot/addons/throng/throng.gdextension")
+                    .noneMatch(name -> name.matches("clients/.*/(target|obj|\\.godot)/.+|.*\\.dylib"))
+                    .noneMatch(name -> name.matches("clients/csharp/(.*/)?bin/.+"));
+        }
+    }
+
+    @Test
+    void theZipBuildsItsLibrariesAgainWhenASourceOrALibraryHasChanged() throws Exception {
+        try (Product process = shell("""
+                mkdir 'a copy'
+                cp -r "$THRONG"/{throng,throng.jar,clients} 'a copy'
+                cd 'a copy'
+                export THRONG_ZIG=$CHECKOUT/.ci/engines/bin/zig
+                libraries=(clients/{c/native,csharp/Runtime/Plugins,godot/addons/throng/bin}/linux-x86_64/*.so)
+                build() { echo "$1: $(./throng natives linux-x86_64 2>&1 | grep -c building) builds"; }
+                build first
+                build unchanged
+                sed -i 's/could not be started/has a new text/' clients/c/src/codes.c
+                build edited
+                rm "${libraries[2]}"
+                build removed
+                echo "$(grep -l 'has a new text' "${libraries[@]}" | wc -l) have the edit"
+                source "$CHECKOUT/.ci/wine/env"
+                "${wine[@]}" cmd /c call "Z:${THRONG//\\//\\\\}\\throng.cmd" natives || echo "exit code $?"
+                """)) {
+            assertThat(process.awaitSuccess())
+                    .containsSubsequence(
+                            "first: 1 builds",
+                            "unchanged: 0 builds",
+                            "edited: 1 builds",
+                            "removed: 1 builds",
+                            "3 have the edit",
+                            "natives needs bash",
+                            "exit code 2");
+        }
+    }
+
+    @Test
     void bothLaunchersRunTheDisSampleWhoseJarsNoOtherCommandHas() throws Exception {
         try (var jar = new JarFile(home.resolve("throng.jar").toFile())) {
             assertThat(jar.getManifest().getMainAttributes().getValue("Class-Path"))
