@@ -1,4 +1,4 @@
-<!-- For WinSW 2, whose executable goes beside throng.jar as throng-service.exe, with this file. See docs/operations.md. -->
+<!-- For WinSW 2, whose executable goes beside throng.jar as throng-service.exe, with this file. See docs/operating/operations.md. -->
 <service>
   <id>throng</id>
   <name>Throng</name>

@@ -1,5 +1,5 @@
 /*
- * Throng's client for game engines. docs/c-client.md is its manual.
+ * Throng's client for game engines. docs/engines/c.md is its manual.
  *
  * A client belongs to one thread at a time. Only throng_pump may be called from another thread, at any moment. No call
  * blocks. Text is UTF-8 and ends with a zero byte. A negative result is a THRONG_ERROR_*, and means that the call

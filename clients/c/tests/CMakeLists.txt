@@ -2,7 +2,7 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_library(throng_test_support OBJECT change_checker.c fake_os.c doc_examples.c fake_server.c)
-target_compile_definitions(throng_test_support PRIVATE DOCS="${PROJECT_SOURCE_DIR}/../../docs")
+target_compile_definitions(throng_test_support PRIVATE DOCS="${PROJECT_SOURCE_DIR}/../../docs/reference")
 target_link_libraries(throng_test_support PUBLIC throng_core)
 
 file(GLOB suites CONFIGURE_DEPENDS test_*.c)

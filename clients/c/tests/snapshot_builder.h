@@ -1,4 +1,4 @@
-/* Builds snapshots and stamped messages for the example schema in docs/replication-protocol.md. */
+/* Builds snapshots and stamped messages for the example schema in docs/reference/replication-protocol.md. */
 #pragma once
 
 #include "fake_server.h"

@@ -1,5 +1,5 @@
 extends "support/suite.gd"
-## Plays Coins with the scripts of docs/godot.md, which GodotAddonIT saves as manual_1.gd and so on.
+## Plays Coins with the scripts of docs/engines/godot.md, which GodotAddonIT saves as manual_1.gd and so on.
 
 
 func test_the_first_script_shows_coins_steers_and_collects() -> void:

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 class ListWireTest {
     @Test
     void theManualHasTheseExamples() throws IOException {
-        Path page = Path.of(System.getProperty("throng.root"), "docs/replication-protocol.md");
+        Path page = Path.of(System.getProperty("throng.root"), "docs/reference/replication-protocol.md");
         String manual = Files.readString(page).replaceAll("\\s", "");
         Map.of(
                         "list-schema", ListExamples.SCHEMA,

@@ -21,7 +21,7 @@ class MotionWireTest {
 
     @Test
     void theManualHasTheseBytes() throws IOException {
-        Path page = Path.of(System.getProperty("throng.root"), "docs/replication-protocol.md");
+        Path page = Path.of(System.getProperty("throng.root"), "docs/reference/replication-protocol.md");
         String manual = Files.readString(page).replaceAll("\\s", "");
         Map<String, byte[]> examples = Map.of(
                 "motion-schema", MotionExamples.SCHEMA,

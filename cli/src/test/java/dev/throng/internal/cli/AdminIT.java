@@ -98,7 +98,7 @@ class AdminIT {
                         .map(MatchResult::group))
                 .hasSizeGreaterThan(20)
                 .allSatisfy(name -> assertThat(metrics).containsPattern("(?m)^" + name + "[ {]"));
-        String manual = Files.readString(Product.ROOT.resolve("docs/admin.md"));
+        String manual = Files.readString(Product.ROOT.resolve("docs/operating/admin.md"));
         assertThat(Pattern.compile("# TYPE (throng_\\w+)").matcher(metrics).results())
                 .allSatisfy(type -> assertThat(manual).contains("`" + type.group(1) + "`"));
         List<String> series = metrics.lines()

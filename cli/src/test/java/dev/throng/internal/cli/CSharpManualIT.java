@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Follows docs/csharp.md: its bot plays the tutorial's game from a plain project, and then from a NuGet package. */
+/** Follows docs/engines/csharp.md: its bot plays the tutorial's game from a plain project, and then from a NuGet package. */
 @Tag("full")
 class CSharpManualIT {
     private static final String NO_SOURCES =
@@ -50,8 +50,8 @@ class CSharpManualIT {
 
     @Test
     void theBotPlaysCoins() throws Exception {
-        List<String> tutorial = Product.codeBlocks("docs/tutorial.md");
-        List<String> manual = Product.codeBlocks("docs/csharp.md");
+        List<String> tutorial = Product.codeBlocks("docs/start/tutorial.md");
+        List<String> manual = Product.codeBlocks("docs/engines/csharp.md");
         assertThat(manual.get(1).lines().count()).isLessThan(40);
         Natives.build(Natives.LINUX);
         Files.writeString(folder.resolve("nuget.config"), NO_SOURCES);

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.AfterTestExecutionCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The realm stays up under its bots through failures and a patch. docs/testing.md has the options for a full run. */
+/** The realm stays up under its bots through failures and a patch. docs/internals/testing.md has the options for a full run. */
 @Tag("full")
 @Timeout(value = 60, unit = TimeUnit.MINUTES)
 class ClusterAvailabilityIT {

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Real servers, etcd and PostgreSQL on loopback.  docs/performance.md has the options for a full run. */
+/** Real servers, etcd and PostgreSQL on loopback.  docs/measuring/performance.md has the options for a full run. */
 @Tag("full")
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
 class ClusterIT {

@@ -139,7 +139,7 @@ class CommandLineIT {
     @Test
     @EnabledOnOs(OS.LINUX)
     void theManualsGameRunsByTheManualsCommands() throws Exception {
-        List<String> blocks = Product.codeBlocks("docs/games.md");
+        List<String> blocks = Product.codeBlocks("docs/game/games.md");
         Files.writeString(Files.createDirectory(folder.resolve("chat")).resolve("Chat.java"), blocks.get(0));
         Files.createSymbolicLink(folder.resolve("throng"), Product.ROOT.resolve("throng"));
         String script = "cd \"$0\"\n" + blocks.get(1).strip().replace("./throng serve", "exec ./throng serve")

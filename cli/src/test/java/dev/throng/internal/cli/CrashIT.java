@@ -241,7 +241,7 @@ class CrashIT {
     @ValueSource(strings = {"sqlite3", "pg_dump"})
     @Tag("full")
     void theManualsBackupOfABusyServerCanBeRestored(String tool) throws Exception {
-        List<String> blocks = Product.codeBlocks("docs/operations.md").stream()
+        List<String> blocks = Product.codeBlocks("docs/operating/operations.md").stream()
                 .dropWhile(block -> !block.startsWith(tool))
                 .toList();
         if (tool.equals("pg_dump")) {

@@ -206,7 +206,7 @@ class EtcdSecurityIT {
         }
     }
 
-    /** Gives the user throng what docs/etcd.md says, and the user reader less. */
+    /** Gives the user throng what docs/operating/etcd.md says, and the user reader less. */
     private void enableLogins() throws Exception {
         for (String name : List.of("root", "throng", "reader")) {
             etcd.post("auth/role/add", Map.of("name", name), "");

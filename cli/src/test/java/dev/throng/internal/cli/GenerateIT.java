@@ -139,7 +139,7 @@ class GenerateIT {
     }
 
     private static String exampleWith(String text) throws IOException {
-        return Product.codeBlocks("docs/generate.md").stream()
+        return Product.codeBlocks("docs/engines/generate.md").stream()
                 .filter(block -> block.contains(text))
                 .findFirst()
                 .orElseThrow();

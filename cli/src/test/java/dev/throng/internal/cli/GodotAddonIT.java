@@ -125,14 +125,14 @@ class GodotAddonIT {
 
     @Test
     void theManualsScriptsPlayTheTutorialsGame() throws Exception {
-        List<String> scripts = Product.codeBlocks("docs/godot.md");
+        List<String> scripts = Product.codeBlocks("docs/engines/godot.md");
         assertThat(scripts.get(1).lines().count()).isLessThan(30);
         for (int i = 1; i < scripts.size(); i++) {
             Files.writeString(godot.project.resolve("manual_" + i + ".gd"), scripts.get(i));
         }
         Path source = Files.writeString(
                 Files.createDirectories(folder.resolve("Coins")).resolve("Coins.java"),
-                Product.codeBlocks("docs/tutorial.md").getFirst());
+                Product.codeBlocks("docs/start/tutorial.md").getFirst());
         keep(Product.start(NATIVE, "javac", source)).awaitSuccess();
 
         try (Product coins = serve("Coins", "")) {

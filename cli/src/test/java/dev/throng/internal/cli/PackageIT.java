@@ -247,7 +247,7 @@ class PackageIT {
 
     @Test
     void aMavenProjectBuildsAgainstTheInstalledArtifactsAndRuns() throws Exception {
-        List<String> tutorial = Product.codeBlocks("docs/tutorial.md");
+        List<String> tutorial = Product.codeBlocks("docs/start/tutorial.md");
         Path main = folder.resolve("coins/src/main");
         Files.writeString(Files.createDirectories(main.resolve("java")).resolve("Coins.java"), tutorial.get(0));
         Files.writeString(main.resolve("java/Collectors.java"), tutorial.get(1));

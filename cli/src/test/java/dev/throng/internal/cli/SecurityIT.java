@@ -109,7 +109,7 @@ class SecurityIT {
         Path key = newKey("key");
         Path source = Files.writeString(
                 folder.resolve("Hello.java"),
-                Product.codeBlocks("docs/clients.md").getFirst());
+                Product.codeBlocks("docs/engines/java.md").getFirst());
         String throng = Product.ROOT.resolve("throng").toString();
         String service = "dev.throng.examples.login.LoginService";
         try (Product server = Product.start(home(), SERVE + " --key-file", key);

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Follows docs/tutorial.md, and plays the arena over real sockets. */
+/** Follows docs/start/tutorial.md, and plays the arena over real sockets. */
 @EnabledOnOs(OS.LINUX)
 class TutorialIT {
     @TempDir
@@ -42,7 +42,7 @@ class TutorialIT {
 
     @Test
     void fromAnEmptyFolderToAGameWithItsOwnBot() throws Exception {
-        List<String> blocks = Product.codeBlocks("docs/tutorial.md");
+        List<String> blocks = Product.codeBlocks("docs/start/tutorial.md");
         List<String> names = List.of("Coins", "Collectors", "CoinsCheck");
         for (int i = 0; i < names.size(); i++) {
             Files.writeString(folder.resolve(names.get(i) + ".java"), blocks.get(i));
@@ -68,7 +68,7 @@ class TutorialIT {
     @Test
     @Tag("slow")
     void theManualsBellIsAskedForHeardAndSaved() throws Exception {
-        List<String> blocks = Product.codeBlocks("docs/worlds.md").stream()
+        List<String> blocks = Product.codeBlocks("docs/game/worlds.md").stream()
                 .dropWhile(block -> !block.contains("class Bells"))
                 .toList();
         Files.writeString(folder.resolve("Bells.java"), blocks.get(0));

@@ -170,7 +170,7 @@ class UsageTest {
 
     @Test
     void theManualNamesEveryFlag() throws IOException {
-        String manual = Files.readString(Product.ROOT.resolve("docs/commands.md"));
+        String manual = Files.readString(Product.ROOT.resolve("docs/reference/commands.md"));
         assertThat(Main.commandLine().getSubcommands().values().stream()
                         .flatMap(command ->
                                 Stream.concat(Stream.of(command), command.getSubcommands().values().stream()))

@@ -37,7 +37,7 @@ class PhoenixTest {
         assertThat(trial.errorTwoLater.percentile(0.99)).isLessThan(1);
     }
 
-    /** Prints the table in docs/performance.md. It runs at 40 Hz, so that a send every 25 ms has news. */
+    /** Prints the table in docs/measuring/performance.md. It runs at 40 Hz, so that a send every 25 ms has news. */
     @ParameterizedTest
     @ValueSource(doubles = {0, 0.001, 0.01, 0.05, 0.2})
     @EnabledIfSystemProperty(named = "throng.table", matches = "true", disabledReason = "takes minutes")

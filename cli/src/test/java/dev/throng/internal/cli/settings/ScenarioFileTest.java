@@ -125,7 +125,7 @@ class ScenarioFileTest {
 
     @Test
     void theManualsFileIsRight() throws IOException {
-        String text = Product.codeBlocks("docs/measuring.md").stream()
+        String text = Product.codeBlocks("docs/measuring/load.md").stream()
                 .filter(block -> block.startsWith("target"))
                 .findFirst()
                 .orElseThrow();

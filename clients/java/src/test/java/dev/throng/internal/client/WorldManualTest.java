@@ -80,7 +80,7 @@ class WorldManualTest implements MirrorConnection, WorldListener {
     private Mirror world;
 
     private static String example(String name) throws IOException {
-        Path docs = Path.of(System.getProperty("throng.root"), "docs");
+        Path docs = Path.of(System.getProperty("throng.root"), "docs/reference");
         Matcher block = Pattern.compile("(?s)```" + name + "\\R(.*?)```")
                 .matcher(Files.readString(docs.resolve("protocol.md"))
                         + Files.readString(docs.resolve("replication-protocol.md")));

@@ -1,4 +1,4 @@
-/** The bytes of tokens and packets. docs/protocol.md specifies them. */
+/** The bytes of tokens and packets. docs/reference/protocol.md specifies them. */
 @NullMarked
 package dev.throng.internal.protocol.wire;
 

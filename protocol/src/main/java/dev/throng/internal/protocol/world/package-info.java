@@ -1,4 +1,4 @@
-/** The bits of a replicated world, for both ends. docs/replication-protocol.md specifies them. */
+/** The bits of a replicated world, for both ends. docs/reference/replication-protocol.md specifies them. */
 @NullMarked
 package dev.throng.internal.protocol.world;
 

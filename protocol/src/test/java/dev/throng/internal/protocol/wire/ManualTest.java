@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The examples in docs/protocol.md are what the code writes. Their ciphertexts were made with libsodium. */
+/** The examples in docs/reference/protocol.md are what the code writes. Their ciphertexts were made with libsodium. */
 class ManualTest {
     private static final HexFormat HEX = HexFormat.of();
     private static final int CONNECTION_ID = 0x400005;
@@ -40,7 +40,7 @@ class ManualTest {
     private static final ChannelTable TABLE = new ChannelTable(List.of(Channel.UNRELIABLE, Channel.ORDERED));
 
     private static String manual() throws IOException {
-        return Files.readString(Path.of(System.getProperty("throng.root"), "docs/protocol.md"));
+        return Files.readString(Path.of(System.getProperty("throng.root"), "docs/reference/protocol.md"));
     }
 
     private static String example(String name) throws IOException {
