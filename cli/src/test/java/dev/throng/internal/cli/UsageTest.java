@@ -165,7 +165,8 @@ class UsageTest {
         var err = new StringWriter();
         assertThat(Main.commandLine().setErr(new PrintWriter(err)).execute()).isEqualTo(2);
         assertThat(err.toString())
-                .contains("[demo, serve, cluster, config, doctor, load, report, token, generate, play, impair, sample]");
+                .contains(
+                        "[demo, serve, cluster, config, doctor, load, report, token, generate, play, impair, sample]");
     }
 
     @Test
