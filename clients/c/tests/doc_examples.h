@@ -11,7 +11,7 @@ typedef struct blob {
 /* Parses hex digits, up to the first character that is not one. */
 blob hex(const char *digits);
 
-/* Returns the bytes of the code block with that name in docs/reference/protocol.md or docs/reference/replication-protocol.md. */
+/* Returns the bytes of the code block with that name in protocol.md or replication-protocol.md, in docs/reference. */
 blob example(const char *name);
 
 blob blob_of(const void *bytes, size_t length);
