@@ -240,6 +240,10 @@
           <version>3.11.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-enforcer-plugin</artifactId>
+          <version>3.6.2</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>
@@ -288,7 +292,6 @@
         <plugins>
           <plugin>
             <artifactId>maven-enforcer-plugin</artifactId>
-            <version>3.6.2</version>
             <dependencies>
               <dependency>
                 <groupId>org.codehaus.mojo</groupId>

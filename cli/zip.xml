@@ -17,6 +17,10 @@
       <source>jvm.options</source>
     </file>
     <file>
+      <source>../native-bindings/src/main/resources/META-INF/libsodium-LICENSE.txt</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
       <source>${project.build.directory}/throng.jar</source>
     </file>
     <file>

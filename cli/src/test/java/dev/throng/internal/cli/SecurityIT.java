@@ -54,7 +54,7 @@ class SecurityIT {
             Product.assertLosesNothing(home(), load, 20, 200, folder);
             Product.assertLosesNothing(home(), load + " --transport tcp --channel bulk --size 5000", 20, 200, folder);
 
-            assertThat(server.output()).containsPattern("cipher=(libsodium|libcrypto|jdk) ");
+            assertThat(server.output()).contains("cipher=libsodium ");
             assertThat(folder.resolve("home").toFile().list()).containsExactlyInAnyOrder("loopback.key", "tokens");
         }
     }

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.throng.internal.memory.Downcalls;
+import java.io.IOException;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.SymbolLookup;
@@ -15,10 +16,36 @@ import java.util.Optional;
 /** libsodium's ChaCha20 and Poly1305. Each call returns 0 for success. */
 public final class LibSodium {
     private static final String CHACHA20_NAME = "crypto_stream_chacha20_ietf_xor";
-    private static final Optional<SymbolLookup> LIBRARY =
-            NativeLibraries.find(CHACHA20_NAME, "libsodium.dll", "libsodium.so.26", "libsodium.so.23");
+    private static final Search SEARCH = search();
+    private static final Optional<SymbolLookup> LIBRARY = SEARCH.library();
+
+    private record Search(Optional<SymbolLookup> library, String origin) {}
 
     private LibSodium() {}
+
+    /** An installed copy comes first, since it gets the system's updates. */
+    private static Search search() {
+        // A game client has no native access by default, and the JVM would warn.
+        if (!LibSodium.class.getModule().isNativeAccessEnabled() || ValueLayout.ADDRESS.byteSize() != Long.BYTES) {
+            return new Search(Optional.empty(), "libsodium needs a 64-bit JVM with --enable-native-access");
+        }
+        Optional<SymbolLookup> installed = InstalledLibSodium.copies()
+                .filter(library -> library.find(CHACHA20_NAME).isPresent())
+                .findFirst();
+        if (installed.isPresent()) {
+            return new Search(installed, "the system's copy");
+        }
+        try {
+            return new Search(Optional.of(BundledLibSodium.load()), "Throng's own copy");
+        } catch (IOException failure) {
+            return new Search(Optional.empty(), String.valueOf(failure.getMessage()));
+        }
+    }
+
+    /** Says which copy is loaded, or why none is. It names no path. */
+    public static String origin() {
+        return SEARCH.origin();
+    }
 
     /** Whether the other methods may be called. */
     public static boolean isPresent() {

@@ -1,4 +1,4 @@
-/** Calls to libsodium and to OpenSSL's libcrypto. */
+/** Finds libsodium, and calls it. */
 @NullMarked
 package dev.throng.internal.crypto;
 

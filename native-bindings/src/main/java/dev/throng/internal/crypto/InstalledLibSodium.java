@@ -3,27 +3,19 @@ package dev.throng.internal.crypto;
 import dev.throng.internal.memory.Downcalls;
 import java.io.File;
 import java.lang.foreign.SymbolLookup;
-import java.lang.foreign.ValueLayout;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Finds a library that may not be installed. */
-final class NativeLibraries {
-    private NativeLibraries() {}
+/** Finds a libsodium that the machine's owner has installed. */
+final class InstalledLibSodium {
+    private InstalledLibSodium() {}
 
-    /** Finds nothing without native access, which a game client lacks by default, since the JVM would warn. */
-    static Optional<SymbolLookup> find(String symbol, String windowsName, String... linuxNames) {
-        if (!NativeLibraries.class.getModule().isNativeAccessEnabled()
-                || ValueLayout.ADDRESS.byteSize() != Long.BYTES) {
-            return Optional.empty();
-        }
+    /** Loads each copy only when the stream reaches it. */
+    static Stream<SymbolLookup> copies() {
         boolean isWindows = System.getProperty("os.name", "").startsWith("Windows");
-        return (isWindows ? onPath(windowsName) : Stream.of(linuxNames))
-                .flatMap(NativeLibraries::tryLoad)
-                .filter(library -> library.find(symbol).isPresent())
-                .findFirst();
+        return (isWindows ? onPath("libsodium.dll") : Stream.of("libsodium.so.26", "libsodium.so.23"))
+                .flatMap(InstalledLibSodium::tryLoad);
     }
 
     /** Searches PATH here, since Windows, given a bare name, would also look in the current folder. */
