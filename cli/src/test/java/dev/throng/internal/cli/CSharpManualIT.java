@@ -26,7 +26,7 @@ class CSharpManualIT {
     private Product shell(String script) throws IOException {
         var environment = Map.of(
                 "THRONG", ROOT.toString(),
-                "PATH", ROOT.resolve(".ci/engines/bin") + ":" + System.getenv("PATH"),
+                "PATH", ROOT.resolve(".ci/engines/bin") + ":" + Tutorial.PATH,
                 "NUGET_PACKAGES", folder.resolve("packages").toString(),
                 "XDG_DATA_HOME", folder.toString());
         return new Product(environment, List.of("sh", "-ec", "cd \"$0\"\n" + script, folder.toString()));
@@ -50,18 +50,18 @@ class CSharpManualIT {
 
     @Test
     void theBotPlaysCoins() throws Exception {
-        List<String> tutorial = Product.codeBlocks("docs/start/tutorial.md");
         List<String> manual = Product.codeBlocks("docs/engines/csharp.md");
         assertThat(manual.get(1).lines().count()).isLessThan(40);
         Natives.build(Natives.LINUX);
         Files.writeString(folder.resolve("nuget.config"), NO_SOURCES);
-        Files.writeString(folder.resolve("Coins.java"), tutorial.getFirst());
+        Files.writeString(folder.resolve("Coins.java"), Tutorial.blockWith("class Coins "));
         run("""
                 mkdir -p out/META-INF/services
                 echo Coins > out/META-INF/services/dev.throng.game.GameProvider
                 "$THRONG/throng" javac -d out Coins.java
                 """);
-        try (Product server = shell("exec " + tutorial.get(4).strip() + " --port 0 --admin-port 0 --max-clients 9")) {
+        try (Product server = shell("exec "
+                + Tutorial.blockWith("serve --game coins").strip() + " --port 0 --admin-port 0 --max-clients 9")) {
             run(manual.get(0));
             Files.writeString(folder.resolve("bot/Program.cs"), manual.get(1));
             String play = manual.get(2).strip() + " " + server.awaitAdmin().resolve("dev-login");
@@ -70,7 +70,8 @@ class CSharpManualIT {
             run("rm -r bot/bin bot/obj; sed -i /ProjectReference/d bot/bot.csproj\n" + manual.get(3));
             assertCollectsACoin(play);
         }
-        try (var nuget = new ZipFile(folder.resolve("feed/Throng.Client." + version() + ".nupkg").toFile())) {
+        try (var nuget = new ZipFile(
+                folder.resolve("feed/Throng.Client." + version() + ".nupkg").toFile())) {
             assertThat(nuget.stream().map(ZipEntry::getName))
                     .contains("lib/netstandard2.1/Throng.Client.xml", "runtimes/linux-x64/native/libthrong.so");
         }

@@ -247,14 +247,15 @@ class PackageIT {
 
     @Test
     void aMavenProjectBuildsAgainstTheInstalledArtifactsAndRuns() throws Exception {
-        List<String> tutorial = Product.codeBlocks("docs/start/tutorial.md");
         Path main = folder.resolve("coins/src/main");
-        Files.writeString(Files.createDirectories(main.resolve("java")).resolve("Coins.java"), tutorial.get(0));
-        Files.writeString(main.resolve("java/Collectors.java"), tutorial.get(1));
+        Files.writeString(
+                Files.createDirectories(main.resolve("java")).resolve("Coins.java"),
+                Tutorial.blockWith("class Coins "));
+        Files.writeString(main.resolve("java/Collectors.java"), Tutorial.blockWith("class Collectors "));
         Path services = Files.createDirectories(main.resolve("resources/META-INF/services"));
         Files.writeString(services.resolve(GameProvider.class.getName()), "Coins");
         Files.writeString(services.resolve(BotProvider.class.getName()), "Collectors");
-        Files.writeString(folder.resolve("coins/pom.xml"), tutorial.get(6));
+        Files.writeString(folder.resolve("coins/pom.xml"), Tutorial.blockWith("<project"));
 
         assertRuns("cd coins; mvn --batch-mode --quiet package");
 

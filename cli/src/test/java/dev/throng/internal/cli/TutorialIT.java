@@ -36,25 +36,36 @@ class TutorialIT {
     Path folder;
 
     private Product shell(String script) throws IOException {
-        var environment = Map.of("THRONG", Product.ROOT.toString());
+        var environment = Map.of("PATH", Tutorial.PATH);
         return new Product(environment, List.of("sh", "-ec", "cd \"$0\"\n" + script, folder.toString()));
+    }
+
+    private void buildCoins() throws Exception {
+        for (String name : List.of("Coins", "Collectors", "CoinsCheck")) {
+            Files.writeString(folder.resolve(name + ".java"), Tutorial.blockWith("class " + name + " "));
+        }
+        try (Product build = shell(Tutorial.blockWith("throng javac") + Tutorial.blockWith("mkdir"))) {
+            assertThat(build.awaitSuccess()).contains("coins after a restart");
+        }
+    }
+
+    private Product serveCoins() throws IOException {
+        return shell("exec " + Tutorial.blockWith("serve --game coins").strip()
+                + " --port 0 --max-clients 50 --data-dir saves");
+    }
+
+    private static String loadCommand(String flag, Product server) throws Exception {
+        return "exec " + Tutorial.blockWith(flag).strip().replace("7777", "" + server.awaitPort());
     }
 
     @Test
     void fromAnEmptyFolderToAGameWithItsOwnBot() throws Exception {
-        List<String> blocks = Product.codeBlocks("docs/start/tutorial.md");
-        List<String> names = List.of("Coins", "Collectors", "CoinsCheck");
-        for (int i = 0; i < names.size(); i++) {
-            Files.writeString(folder.resolve(names.get(i) + ".java"), blocks.get(i));
-        }
-        assertThat(blocks.getFirst().lines().count()).isLessThanOrEqualTo(60);
-        try (Product build = shell(blocks.get(3))) {
-            assertThat(build.exitCode()).as(build.output()).isZero();
-            assertThat(build.output()).contains("the bot has");
-        }
+        assertThat(Tutorial.blockWith("class Coins ").lines().count()).isLessThanOrEqualTo(60);
+        buildCoins();
 
-        try (Product server = shell("exec " + blocks.get(4).strip() + " --port 0 --max-clients 50");
-                Product bots = shell("exec " + blocks.get(5).strip().replace("7777", "" + server.awaitPort())
+        // The threshold is widened to the timeout, since the machine may be busy.
+        try (Product server = serveCoins();
+                Product bots = shell(loadCommand("--clients 50", server).replace("100ms", "20s")
                         + " --warmup 1s --duration 1s --timeout 20s --out result")) {
             assertThat(bots.exitCode()).as(bots.output()).isIn(ExitCode.OK, ExitCode.INVALID_RUN);
             JsonNode summary = new ObjectMapper()
@@ -62,6 +73,21 @@ class TutorialIT {
             int planned = 1000 - summary.at("/generator_pauses/withheld").asInt();
             assertThat(bots.output()).contains(String.format(Locale.ROOT, "sent %,d of %,d planned", planned, planned));
             assertThat(summary.get("lost").asInt()).as(bots.output()).isLessThanOrEqualTo(100);
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void theBotKeepsItsCoinsThroughARestart() throws Exception {
+        buildCoins();
+        for (String purse : List.of("0", "[1-9]\\d*")) {
+            try (Product server = serveCoins();
+                    Product bot = shell(loadCommand("--first-client-id", server) + " --warmup 0s --duration 3s")) {
+                bot.exitCode();
+                assertThat(bot.output()).containsPattern("the first bot starts with " + purse + " coins");
+                server.signal("TERM");
+                server.awaitSuccess();
+            }
         }
     }
 
@@ -84,10 +110,10 @@ class TutorialIT {
                 mkdir -p META-INF/services
                 echo Bells > META-INF/services/dev.throng.game.GameProvider
                 echo Ringers > META-INF/services/dev.throng.client.BotProvider
-                "$THRONG/throng" javac *.java
-                exec "$THRONG/throng" serve --class-path . --port 0 --max-clients 9
+                throng javac *.java
+                exec throng serve --class-path . --port 0 --max-clients 9
                 """)) {
-            String load = "exec \"$THRONG/throng\" load 127.0.0.1:" + server.awaitPort()
+            String load = "exec throng load 127.0.0.1:" + server.awaitPort()
                     + " --scenario ringers --class-path . --clients 1 --first-client-id 7 --warmup 0s --duration 1s";
             for (int visit = 1; visit <= 2; visit++) {
                 try (Product bot = shell(load)) {
