@@ -180,7 +180,7 @@ THRONG_API int32_t throng_pump(throng_client *client);
 
 /*
  * Returns 1 and fills in the next event that is due, or 0 if there is none. Only this call changes the mirror, so poll
- * until it returns 0.
+ * until it returns 0. What another thread pumps during those polls waits for the next ones, so the loop always ends.
  */
 THRONG_API int32_t throng_poll(throng_client *client, throng_event *event);
 

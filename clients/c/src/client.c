@@ -163,6 +163,7 @@ void tg_client_read_clock(throng_client *self) {
 int32_t throng_update(throng_client *client) {
     int32_t result = throng_pump(client);
     if (result == THRONG_OK) {
+        client->round.has_begun = false;
         tg_client_flush_inputs(client);
         tg_client_read_clock(client);
     }

@@ -17,6 +17,16 @@ enum { USED_TOKENS_MAX = 256, FINGERPRINT_BYTES = 16 };
 /* The client's state as the game knows it. It lags behind the connection's state until the game polls. */
 typedef enum { PHASE_IDLE, PHASE_BACKOFF, PHASE_WANTS_TOKEN, PHASE_CONNECTING, PHASE_CONNECTED } client_phase;
 
+/*
+ * A round is the polls up to one that returns 0, or up to an update. It takes only the messages that had arrived at its
+ * first poll, so that it ends even if another thread pumps them faster than the game handles them.
+ */
+typedef struct poll_round {
+    bool has_begun;
+    const message_buffer *last_message; /* Null once the round has taken all its messages */
+    int64_t pumped_us;                  /* When the sockets had last been read */
+} poll_round;
+
 struct throng_client {
     lock *lock;
     handoff_client *handoff; /* Only the game's thread changes this pointer */
@@ -39,6 +49,7 @@ struct throng_client {
 
     frame_clock clock;
     mirror *mirror;
+    poll_round round;
     int32_t polled_kind;            /* The kind of the latest poll's event, or 0 */
     message_buffer *polled_message; /* Kept because the latest event points into it */
     disconnect_reason polled_reason;

@@ -90,15 +90,29 @@ static void on_message(throng_client *self, const message_buffer *message, thron
     }
 }
 
+static void begin_round(throng_client *self) {
+    self->round = (poll_round){.has_begun = true};
+    if (self->handoff) {
+        tg_lock(self->lock);
+        self->round.last_message = self->handoff->incoming.last;
+        self->round.pumped_us = self->handoff->pumped_us;
+        tg_unlock(self->lock);
+    }
+}
+
 /*
- * Takes the next incoming message. If there is none, returns false, and copies the disconnect reason if the session has
- * ended. So the game gets every message before it hears of the end.
+ * Takes the round's next message. If there is none, returns false, and copies the disconnect reason if the session has
+ * ended and no message waits. So the game gets every message before it hears of the end.
  */
 static bool take_message(throng_client *self) {
     free(self->polled_message);
     tg_lock(self->lock);
-    self->polled_message = self->handoff ? tg_queue_take(&self->handoff->incoming) : NULL;
-    if (!self->polled_message && self->handoff && tg_handoff_has_ended(self->handoff)) {
+    self->polled_message = self->handoff && self->round.last_message ? tg_queue_take(&self->handoff->incoming) : NULL;
+    if (self->polled_message == self->round.last_message) {
+        self->round.last_message = NULL;
+    }
+    if (!self->polled_message && self->handoff && !self->handoff->incoming.first &&
+        tg_handoff_has_ended(self->handoff)) {
         self->reason = self->handoff->reason;
     }
     if (self->handoff && self->mirror) {
@@ -119,10 +133,10 @@ static bool poll_mirror(throng_client *self, throng_event *event) {
     return has_event;
 }
 
-/* Polls the mirror once it has been given all that has arrived, which is when its waits may run out. */
+/* Polls the mirror once it has been given all the messages of the round, which is when its waits may run out. */
 static bool poll_caught_up_mirror(throng_client *self, throng_event *event) {
     if (self->mirror) {
-        self->mirror->caught_up_us = self->mirror->pumped_us;
+        self->mirror->caught_up_us = self->round.pumped_us;
         self->mirror->is_connection_ended = self->reason.code != 0;
     }
     return poll_mirror(self, event);
@@ -197,8 +211,12 @@ int32_t throng_poll(throng_client *client, throng_event *event) {
     if (client->mirror) {
         tg_inputs_abandon_step(&client->mirror->inputs, &client->mirror->view);
     }
+    if (!client->round.has_begun) {
+        begin_round(client);
+    }
     *event = (throng_event){.text = ""};
     find_next_event(client, event);
+    client->round.has_begun = event->kind != 0;
     client->polled_kind = event->kind;
     return event->kind != 0;
 }

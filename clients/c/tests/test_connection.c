@@ -168,6 +168,26 @@ static void pumping_alone_keeps_the_connection_alive_and_loses_nothing(void) {
     }
 }
 
+/* Each event takes the game so long that another thread has pumped the next message by then. */
+static void a_frame_ends_however_fast_another_thread_pumps(void) {
+    fake_server *server = connected_server();
+    server_send_reliable(server, THRONG_CHANNEL_ORDERED, hex("00"));
+    throng_update(client);
+    for (uint8_t frame = 0; frame < 3; frame++) {
+        CHECK(throng_poll(client, &event) == 1 && event.kind == THRONG_EVENT_MESSAGE && event.bytes[0] == frame);
+        blob next = hex("00");
+        next.bytes[0] = (uint8_t)(frame + 1);
+        server_send_reliable(server, THRONG_CHANNEL_ORDERED, next);
+        if (frame == 2) {
+            server_send(server, PACKET_REASON, hex("0561666b"));
+        }
+        throng_pump(client);
+        CHECK(throng_poll(client, &event) == 0);
+    }
+    CHECK(next_event() == THRONG_EVENT_MESSAGE && event.bytes[0] == 3);
+    expect_disconnect(THRONG_END_KICKED, false);
+}
+
 static void a_game_that_never_polls_is_cut_off_at_its_limit(void) {
     fake_server *server = connected_server();
     int count = 0;
@@ -288,6 +308,7 @@ void test_connection(void) {
     RUN(sockets_that_cannot_receive_do_not_put_off_the_timeout);
     RUN(a_wall_clock_step_does_not_move_the_server_clock_estimate);
     RUN(pumping_alone_keeps_the_connection_alive_and_loses_nothing);
+    RUN(a_frame_ends_however_fast_another_thread_pumps);
     RUN(a_game_that_never_polls_is_cut_off_at_its_limit);
     RUN(a_message_that_never_ends_is_cut_off_at_its_limit);
     RUN(leaving_waits_for_what_was_sent_and_repeats_its_reason);

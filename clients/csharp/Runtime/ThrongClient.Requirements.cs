@@ -19,15 +19,29 @@ namespace Throng
             where T : ThrongEntity =>
             AddRequirement(new Requirement(SchemaSection.Types, name, fields)
             {
-                CreateEntity = create,
-                Entered = entity => entered((T)entity),
-                Updated = entity => updated((T)entity),
-                Left = (entity, reason) => left((T)entity, reason),
+                CreateEntity = () => TryCreate(create),
+                Entered = entity => (entity is T ? entered : null)?.Invoke((T)entity),
+                Updated = entity => (entity is T ? updated : null)?.Invoke((T)entity),
+                Left = (entity, reason) => (entity is T ? left : null)?.Invoke((T)entity, reason),
             });
 
         /// <summary>For generated code: requires an event, and gives its handler.</summary>
         protected void RequireEvent(string name, Action<GameEvent> received, params RequiredField[] fields) =>
             AddRequirement(new Requirement(SchemaSection.Events, name, fields) { Received = received });
+
+        /// <summary>A game's own part of a generated class can throw. The entity is then a plain one, with no typed events.</summary>
+        private ThrongEntity? TryCreate(Func<ThrongEntity> create)
+        {
+            try
+            {
+                return create();
+            }
+            catch (Exception thrown)
+            {
+                Keep(thrown);
+                return null;
+            }
+        }
 
         private void AddRequirement(Requirement requirement)
         {

@@ -30,6 +30,41 @@ namespace Throng.Tests
             Check.Equal(3, client.Entities.Count);
         }
 
+        public static void AnEntityThatWasNotReadWhileInViewKeepsTheTickOfItsLastUpdate()
+        {
+            using TrackClient client = Clients.Joined();
+            RunnerEntity me = client.Me();
+            long firstTick = me.UpdatedTick;
+            int updateCount = 0;
+            me.Updated += () => updateCount++;
+            client.Until(() => updateCount >= 3);
+            client.Leave();
+            client.UntilEnded();
+            Check.That(me.HasLeft && me.UpdatedTick > firstTick, $"the tick is still {firstTick}");
+        }
+
+        /// <summary>Otherwise handlers that are slower than the server would keep an update from ever returning.</summary>
+        public static void WhatArrivesDuringAnUpdateWaitsForTheNext()
+        {
+            using TrackClient client = Clients.Joined();
+            int beatCount = 0;
+            int echoCount = 0;
+            client.MessageReceived += (channel, bytes) => echoCount++;
+            client.Beat += beat =>
+            {
+                if (beatCount++ == 0)
+                {
+                    Check.That(client.TrySend(Channels.Ordered, new byte[] { 1 }));
+                    // The pump thread takes in the ack, and a tick later the echo.
+                    Clients.Repeat(() => { }, () => client.GetQueuedBytes(Channels.Ordered) == 0);
+                    Thread.Sleep(300);
+                }
+            };
+            client.Until(() => beatCount > 0);
+            Check.Equal(0, echoCount);
+            client.Until(() => echoCount == 1);
+        }
+
         public static void ValuesThatHaveExpiredThrow()
         {
             using TrackClient client = Clients.Create();
@@ -194,6 +229,29 @@ namespace Throng.Tests
                 () => unthrown.ExceptWith(ThrownBy(client.Update).Select(each => ((FormatException)each).Message)),
                 () => unthrown.Count == 0 && client.Me().Stamina < 100_000);
             Check.Equal(1, typedCount);
+        }
+
+        public static void AnEntityWhoseClassCannotBeMadeIsAPlainOne()
+        {
+            using TrackClient client = Clients.Create();
+            var thrown = new List<Exception>();
+            var log = new List<string>();
+            client.EntityLeft += (entity, reason) => log.Add(entity.Type.Name + " " + entity.GetType().Name);
+            client.HatLeft += (hat, reason) => log.Add("typed");
+            HatEntity.IsFaulty = true;
+            try
+            {
+                client.Connect();
+                Clients.Repeat(() => thrown.AddRange(ThrownBy(client.Update)), () => thrown.Count > 0 && client.Avatar != null);
+            }
+            finally
+            {
+                HatEntity.IsFaulty = false;
+            }
+            Check.Equal(("no such prefab", 2), (thrown.Single().Message, client.Entities.Count));
+            client.Leave();
+            client.UntilEnded();
+            Check.Items(new[] { "hat ThrongEntity", "runner RunnerEntity" }, log.OrderBy(line => line));
         }
 
         public static void UpdateKeepsSixteenExceptionsAndRefusesToNest()

@@ -40,7 +40,7 @@ namespace Throng
 
         internal RequiredField[] Fields { get; }
 
-        internal Func<ThrongEntity>? CreateEntity { get; set; }
+        internal Func<ThrongEntity?>? CreateEntity { get; set; }
 
         internal Action<ThrongEntity>? Entered { get; set; }
 

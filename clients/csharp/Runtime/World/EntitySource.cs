@@ -39,16 +39,22 @@ namespace Throng
             {
                 if (!HasLeft)
                 {
-                    IntPtr client = Native!.Pointer;
-                    if (_foundAtPoll != Native.PollCount)
-                    {
-                        NativeEntity found;
-                        NativeClient.Check(NativeMethods.throng_find_entity(client, Id, &found));
-                        _entity = found;
-                        _foundAtPoll = Native.PollCount;
-                    }
+                    Refresh();
                 }
                 return ref _entity;
+            }
+        }
+
+        /// <summary>Reads the entity from the mirror. Each update must, since a leave does not give the role or the tick.</summary>
+        internal void Refresh()
+        {
+            IntPtr client = Native!.Pointer;
+            if (_foundAtPoll != Native.PollCount)
+            {
+                NativeEntity found;
+                NativeClient.Check(NativeMethods.throng_find_entity(client, Id, &found));
+                _entity = found;
+                _foundAtPoll = Native.PollCount;
             }
         }
 

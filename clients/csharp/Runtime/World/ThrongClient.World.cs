@@ -142,6 +142,7 @@ namespace Throng
 
         private void OnUpdated(ThrongEntity entity)
         {
+            entity.Source.Refresh();
             Span<int> changed = Spans.Reuse(ref _changedFields, entity.Type.Fields.Count);
             fixed (int* indices = changed)
             {
