@@ -73,7 +73,10 @@ class CSharpManualIT {
         try (var nuget = new ZipFile(
                 folder.resolve("feed/Throng.Client." + version() + ".nupkg").toFile())) {
             assertThat(nuget.stream().map(ZipEntry::getName))
-                    .contains("lib/netstandard2.1/Throng.Client.xml", "runtimes/linux-x64/native/libthrong.so");
+                    .contains(
+                            "lib/netstandard2.1/Throng.Client.xml",
+                            "runtimes/linux-x64/native/libthrong.so",
+                            "licenses/linux-x64/libsodium-LICENSE.txt");
         }
         assertThat(ROOT.resolve("clients/csharp/package.json")).content().contains("\"version\": \"" + version() + '"');
     }
