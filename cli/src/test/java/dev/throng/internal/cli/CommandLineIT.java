@@ -86,7 +86,7 @@ class CommandLineIT {
     void aUdpBufferThatWasCutShortIsAWarningThatNamesTheSetting() throws Exception {
         try (Product server = Product.start(NATIVE, SERVE + "echo --port 0 --io nio --udp-buffer 512MiB")) {
             server.awaitPort();
-            assertThat(server.output()).contains("WARN", "--udp-buffer", "net.core.rmem_max");
+            assertThat(server.output()).contains("WARN", "net.core.rmem_max=536870912", "60-throng.conf");
         }
     }
 

@@ -19,6 +19,7 @@ import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 
@@ -38,10 +39,13 @@ public final class ImpairingRelay implements AutoCloseable {
     private final NativeArena arena;
     private final SocketDriver driver;
     private final PortBinding binding;
+    private final DriverSettings settings;
     private final DelayLine line;
     private final RelayClients clients;
 
-    private ImpairingRelay(RelayConfig config, SocketDriverGroup group, NativeArena arena) throws IOException {
+    private ImpairingRelay(RelayConfig config, DriverSettings settings, SocketDriverGroup group, NativeArena arena)
+            throws IOException {
+        this.settings = settings;
         this.group = group;
         this.arena = arena;
         driver = group.drivers().getFirst();
@@ -67,7 +71,7 @@ public final class ImpairingRelay implements AutoCloseable {
             rollback.add(group::close);
             var arena = new NativeArena();
             rollback.add(arena::close);
-            var relay = new ImpairingRelay(config, group, arena);
+            var relay = new ImpairingRelay(config, settings, group, arena);
             requireNoLoop(relay.address(), config.server());
             rollback.commit();
             return relay;
@@ -80,6 +84,11 @@ public final class ImpairingRelay implements AutoCloseable {
 
     public InetSocketAddress address() {
         return binding.address();
+    }
+
+    /** See {@link PortBinding#bufferShortfall}. */
+    public Optional<String> bufferShortfall() {
+        return binding.bufferShortfall(settings);
     }
 
     /** Relays until {@code stopping} returns true, and then drops the datagrams that are still delayed. */

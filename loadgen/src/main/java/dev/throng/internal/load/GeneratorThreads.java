@@ -88,6 +88,10 @@ final class GeneratorThreads implements AutoCloseable {
         }
     }
 
+    boolean countsKernelDrops() {
+        return group.drivers().getFirst().countsKernelDrops();
+    }
+
     void start() {
         for (GeneratorThread thread : all) {
             Thread.Builder builder =

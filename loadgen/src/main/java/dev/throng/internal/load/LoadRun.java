@@ -72,6 +72,11 @@ public final class LoadRun {
             EarlyStopReason earlyStop = new RunController(plan, threads, interrupted).run(progress::onStep);
             if (earlyStop != EarlyStopReason.OTHER_TICK_RATE) {
                 RunCounts counts = threads.counts(progress.finish());
+                boolean lostDatagrams = plan.transport() == LoadTransport.UDP && counts.lost() > counts.skipped();
+                if (lostDatagrams && !threads.countsKernelDrops()) {
+                    warnings.add("the generator cannot count what its own receive buffers dropped here,"
+                            + " so some of the loss may be its own");
+                }
                 ValidityCheck check = judge(plan, earlyStop, threads, counts, writer.totals);
                 RunResult result = writer.resultOf(
                         counts,

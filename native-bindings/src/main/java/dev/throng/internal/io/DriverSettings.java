@@ -10,6 +10,11 @@ package dev.throng.internal.io;
 public record DriverSettings(int socketsMax, boolean zeroBuffers, int udpReceiveBufferBytes) {
     public static final int DEFAULT_UDP_BUFFER_BYTES = 4 << 20;
 
+    /** The send buffer of each listening UDP socket: a tick sends to every peer at once, faster than a link drains. */
+    public int udpSendBufferBytes() {
+        return zeroBuffers ? 0 : DEFAULT_UDP_BUFFER_BYTES;
+    }
+
     public static DriverSettings withSystemBuffers(int socketsMax) {
         return new DriverSettings(socketsMax, false, DEFAULT_UDP_BUFFER_BYTES);
     }

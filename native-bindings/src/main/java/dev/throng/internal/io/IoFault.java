@@ -6,7 +6,7 @@ public enum IoFault {
     DATAGRAM_TOO_LARGE,
     /** Linux dropped a datagram because the receive buffer was full. It is reported with the next that fits. */
     KERNEL_DROP,
-    /** The OS would not send a datagram. */
+    /** The OS would not send a datagram, or had no room for it in time. */
     SEND_FAILED,
     /** A UDP receive failed, and was tried again. */
     RECEIVE_FAILED,

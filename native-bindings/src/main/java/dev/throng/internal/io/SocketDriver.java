@@ -69,6 +69,16 @@ public interface SocketDriver {
         return false;
     }
 
+    /** Whether {@link IoFault#KERNEL_DROP} is counted. If not, its zero says nothing. Any thread. */
+    default boolean countsKernelDrops() {
+        return false;
+    }
+
+    /** How long a thread that sleeps outside {@link #poll} may do so, without holding up datagrams that wait. */
+    default long untilSendRetryNs() {
+        return Long.MAX_VALUE;
+    }
+
     /** Whether the connections' send queues have nearly used up the memory that they share. */
     boolean isSendMemoryNearlyFull();
 

@@ -18,7 +18,10 @@ public interface SocketDriverGroup extends AutoCloseable {
      */
     PortBinding bind(InetSocketAddress address, Consumer<AcceptedSocket> acceptor) throws IOException;
 
-    /** Closes every socket without calling its handler. No thread may use a driver during this call or after it. */
+    /**
+     * Closes every socket without calling its handler, once the waiting datagrams have left or had their time. No
+     * thread may use a driver during this call or after it.
+     */
     @Override
     void close();
 }

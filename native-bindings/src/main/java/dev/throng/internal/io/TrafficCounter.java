@@ -5,5 +5,7 @@ public enum TrafficCounter {
     /** Datagrams, and pieces of streams. */
     ARRIVALS,
     RECEIVED_BYTES,
-    SENT_BYTES
+    SENT_BYTES,
+    /** Datagrams that had to wait for room in the OS. */
+    DELAYED_SENDS
 }

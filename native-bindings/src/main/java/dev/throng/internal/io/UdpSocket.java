@@ -12,8 +12,10 @@ public interface UdpSocket {
     void attach(UdpHandler handler);
 
     /**
-     * Copies one datagram, which leaves by the next poll. If the OS will not take it, it is dropped and counted.
-     * Consecutive datagrams of one size to one peer leave in a single segmented send, where the OS has those.
+     * Copies one datagram, which leaves by the next poll. If the OS has no room, it waits in order for up to 250 ms.
+     * After that, or if the OS refuses it, it is dropped and counted.
+     *
+     * <p>Consecutive datagrams of one size to one peer leave in a single segmented send, where the OS has those.
      *
      * @param route null on a connected socket, and otherwise the route on which the peer's datagram came
      * @throws IllegalArgumentException if it is longer than {@link #DATAGRAM_BYTES_MAX}
@@ -36,6 +38,9 @@ public interface UdpSocket {
     /** Undoes {@link #tryReadOnDemand}. */
     default void readOnArrival() {}
 
-    /** Closes a connected socket. A binding's sockets close only with their group, or peers would change thread. */
+    /**
+     * Closes a connected socket, whose waiting datagrams still leave. A binding's sockets close only with their group,
+     * or peers would change thread.
+     */
     void close();
 }

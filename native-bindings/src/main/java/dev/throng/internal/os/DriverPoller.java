@@ -166,6 +166,7 @@ public final class DriverPoller implements AutoCloseable {
         reads.onDrained(readNs);
         long dueNs = readNs + reads.gapNs(readNs, driver.stampsArrivals());
         long durationNs = Math.min(dueNs - System.nanoTime(), work.batchingNsMax());
+        durationNs = Math.min(durationNs, driver.untilSendRetryNs());
         if (parker == null) {
             parker = new PreciseParker();
         }

@@ -42,6 +42,12 @@ final class TickReadSchedule {
     /** 10,000 packets a second. */
     private static final double HEAVY_PACKETS_PER_NS = 1e-5;
 
+    /**
+     * Clients answer a tick together, so a buffer smaller than this must hold all of a tick's packets at once. This one
+     * lasts for milliseconds at any rate that a thread can read.
+     */
+    private static final int LARGE_BUFFER_BYTES = 2 << 20;
+
     private static final long PEAK_SPAN_MIN_NS = MILLISECONDS.toNanos(1);
     private static final long PEAK_MEMORY_NS = MILLISECONDS.toNanos(250);
     private static final long LOAD_PERIOD_NS = MILLISECONDS.toNanos(100);
@@ -61,6 +67,8 @@ final class TickReadSchedule {
     private long periodStartNs;
     private long periodEventCount;
     private long formerPeriodEventCount;
+    private long periodPacketCount;
+    private long formerPeriodPacketCount;
     private long batchStartNs;
     private long batchCount;
     private double peakPacketsPerNs;
@@ -86,10 +94,13 @@ final class TickReadSchedule {
         long elapsedNs = nowNs - periodStartNs;
         if (elapsedNs >= LOAD_PERIOD_NS) {
             formerPeriodEventCount = periodEventCount * LOAD_PERIOD_NS / elapsedNs;
+            formerPeriodPacketCount = periodPacketCount * LOAD_PERIOD_NS / elapsedNs;
             periodEventCount = 0;
+            periodPacketCount = 0;
             periodStartNs = nowNs;
         }
         periodEventCount += packetCount + otherWork;
+        periodPacketCount += packetCount;
         batchCount += packetCount;
     }
 
@@ -109,12 +120,18 @@ final class TickReadSchedule {
         batchCount = 0;
     }
 
-    /** Whether reading by the schedule would wake the thread less often than waiting on the sockets does. */
+    /** Whether reading by the schedule is safe, and wakes the thread less often than waiting on the sockets. */
     boolean isWorthFollowing(boolean stampsArrivals) {
         long quietPerSecond = (long) QUIET_EVENTS_PER_TICK * tickRate
                 + NS_PER_SECOND / (stampsArrivals ? GAP_MAX_NS : UNSTAMPED_PERIOD_NS);
         return Math.max(periodEventCount, formerPeriodEventCount) * NS_PER_SECOND > quietPerSecond * LOAD_PERIOD_NS
-                && batchMax >= SUDDEN_PACKETS_PER_NS * GAP_MIN_NS;
+                && batchMax >= SUDDEN_PACKETS_PER_NS * GAP_MIN_NS
+                && holdsABurst();
+    }
+
+    private boolean holdsABurst() {
+        long packetsPerSecond = Math.max(periodPacketCount, formerPeriodPacketCount) * NS_PER_SECOND / LOAD_PERIOD_NS;
+        return batchMax >= LARGE_BUFFER_BYTES / DATAGRAM_CHARGE_BYTES || packetsPerSecond <= (long) batchMax * tickRate;
     }
 
     /** How long after the read that began at {@code readNs} the next one is due. */

@@ -106,6 +106,17 @@ class TickReadScheduleTest {
         assertThat(heldBytes).isLessThan(2 * STOCK_BUFFER_BYTES * 55 / 100);
     }
 
+    @ParameterizedTest
+    @CsvSource({"212992, 90, true", "212992, 1000, false", "212992, 10000, false", "4194304, 10000, true"})
+    void aSmallBufferThatCouldNotHoldEveryClientsAnswerIsReadAtOnce(int bytes, int clients, boolean isScheduled) {
+        bufferBytes = bytes;
+        TickReadSchedule schedule = newSchedule();
+        for (long tick = 0; tick < tickRate; tick++) {
+            schedule.onTurn(clients, clients, deadlineNs(tick));
+        }
+        assertThat(schedule.isWorthFollowing(true)).isEqualTo(isScheduled);
+    }
+
     @Test
     void withoutStampsTheWaitIsBoundedAndEveryClientIsSometimesReadAtOnce() {
         stamps = false;

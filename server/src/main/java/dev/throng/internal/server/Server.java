@@ -122,7 +122,9 @@ public final class Server implements AutoCloseable {
         counters = new ServerCounters(workers, drivers.drivers());
         watchdog = new Watchdog(workers.tick(), heap, threads.failure);
         // The log opens last, so that a server that cannot start leaves an earlier log where it is.
-        ServerLog log = logFolder == null ? null : ServerLog.open(logFolder, counters.tickTimes());
+        ServerLog log = logFolder == null
+                ? null
+                : ServerLog.open(logFolder, counters.tickTimes(), counters.countsKernelDrops());
         logWriter = new LogWriterThread(faults, logins, counters::drops, this::clientCount, log);
     }
 
@@ -179,7 +181,7 @@ public final class Server implements AutoCloseable {
             var server = new Server(config, admission, drivers, arena, database, cluster, logFolder);
             server.joinCluster();
             rollback.commit();
-            server.warnOfSmallUdpBuffer(config.udpBufferBytes());
+            server.binding.bufferShortfall(settings).ifPresent(LOG::warn);
             server.threads.start(
                     server.workers, server.logWriter, server.watchdog, server.stalls, database, processors.iterator());
             return server;
@@ -419,16 +421,6 @@ public final class Server implements AutoCloseable {
                     () -> admission.isClosed() || threads.failure.isDone() || watchdog.problem() != null,
                     threads::onDeath,
                     watchdog::watch));
-        }
-    }
-
-    private void warnOfSmallUdpBuffer(int askedBytes) {
-        if (binding.udpReceiveBufferBytes() < askedBytes) {
-            LOG.warn(
-                    "--udp-buffer asks for {} bytes but the OS granted {}, so bursts may be dropped;"
-                            + " on Linux, raise net.core.rmem_max and net.core.wmem_max",
-                    askedBytes,
-                    binding.udpReceiveBufferBytes());
         }
     }
 

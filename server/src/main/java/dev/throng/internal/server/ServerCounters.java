@@ -34,6 +34,11 @@ public final class ServerCounters {
         return totals;
     }
 
+    /** Whether {@link #drops} has what the kernel dropped for a full receive buffer. */
+    public boolean countsKernelDrops() {
+        return drivers.stream().allMatch(SocketDriver::countsKernelDrops);
+    }
+
     public long volume(TrafficCounter kind) {
         return drivers.stream().mapToLong(driver -> driver.volume().get(kind)).sum();
     }

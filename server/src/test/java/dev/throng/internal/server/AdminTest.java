@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.throng.client.Transport;
 import dev.throng.game.Game;
 import dev.throng.game.Player;
+import dev.throng.internal.os.DriverKind;
 import dev.throng.internal.server.admin.AdminServer;
 import dev.throng.internal.server.admin.KeySource;
 import dev.throng.internal.server.shared.DropReason;
@@ -33,6 +34,8 @@ import jdk.jfr.consumer.RecordingStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 @Tag("slow")
 class AdminTest {
@@ -99,6 +102,16 @@ class AdminTest {
         return ask("GET " + path, "");
     }
 
+    @ParameterizedTest
+    @MethodSource("dev.throng.internal.os.DriverKind#available")
+    void kernelDropsAreExportedOnlyWhereTheyAreCounted(DriverKind driver) throws IOException {
+        rig.test.driver = driver;
+        start(null);
+
+        assertThat(get("/metrics").contains("throng_kernel_drops_total 0.0"))
+                .isEqualTo(driver.toString().startsWith("epoll"));
+    }
+
     @Test
     void metricsFollowTheServerAndTheGame() throws IOException {
         start(null);
@@ -113,7 +126,7 @@ class AdminTest {
                         "throng_connections 2.0",
                         "throng_players{world=\"0\"} 2.0",
                         "throng_ready 1.0",
-                        "throng_kernel_drops_total 0.0")
+                        "throng_delayed_sends_total ")
                 .contains(
                         "game_echoes_total{world=\"0\"} 2.0",
                         "game_weather{world=\"0\"} -2.5",

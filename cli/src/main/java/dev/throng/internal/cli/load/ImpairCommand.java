@@ -62,6 +62,7 @@ public final class ImpairCommand extends SocketDriverCommand {
                 LoggerFactory.getLogger("throng")
                         .warn("whoever reaches this relay reaches the server; keep this port off the internet");
             }
+            relay.bufferShortfall().ifPresent(LoggerFactory.getLogger("throng")::warn);
             printReady(config, relay.address());
             relay.run(stop::isDone);
             out().println("up:   " + relay.up());

@@ -112,7 +112,7 @@ record MachineChecks(Path root) {
         return Finding.of(
                 Long.parseLong(text) >= needed,
                 name + ": " + text + ", and " + needed + " is needed",
-                "sysctl -w " + name + "=" + needed + ", and keep it in /etc/sysctl.d/throng.conf");
+                "sysctl -w " + name + "=" + needed + ", and keep it in /etc/sysctl.d, as deploy/60-throng.conf does");
     }
 
     private static double quotaOf(Path group) {

@@ -28,7 +28,9 @@ class MachineChecksTest {
         assertThat(new MachineChecks(root).kernelLimits(8 << 20))
                 .extracting(MachineChecks.Finding::fix)
                 .containsExactly(
-                        "sysctl -w net.core.rmem_max=8388608, and keep it in /etc/sysctl.d/throng.conf", null, null);
+                        "sysctl -w net.core.rmem_max=8388608, and keep it in /etc/sysctl.d, as deploy/60-throng.conf does",
+                        null,
+                        null);
     }
 
     @Test

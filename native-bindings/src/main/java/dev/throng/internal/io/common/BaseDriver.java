@@ -1,5 +1,6 @@
 package dev.throng.internal.io.common;
 
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.throng.internal.base.Counters;
@@ -25,22 +26,32 @@ public abstract class BaseDriver implements SocketDriver {
     /** How long a socket backs off after the OS ran out of something, so that no thread spins on the failure. */
     private static final long RETRY_DELAY_NS = MILLISECONDS.toNanos(50);
 
+    /**
+     * How long datagrams wait after the OS had no room. A stock Linux send buffer lasts 1.7 ms at 1 Gbit/s. A timer
+     * serves every driver, where readiness would not: IOCP has none, and a parked thread hears of none.
+     */
+    private static final long SEND_RETRY_DELAY_NS = MICROSECONDS.toNanos(500);
+
     public final DriverSettings settings;
     private final Counters<IoFault> counters = new Counters<>(IoFault.class);
     private final Counters<TrafficCounter> volume = new Counters<>(TrafficCounter.class);
     final ChunkPool sendMemory;
+    final DatagramPool datagramPool;
     private final SlotTable<BaseSocket> sockets = new SlotTable<>();
     private final ArrayDeque<BaseSocket> scheduled;
     private final ArrayDeque<BaseSocket> backingOff = new ArrayDeque<>();
+    private final ArrayDeque<BaseUdpSocket> awaitingRoom = new ArrayDeque<>();
     private final AtomicBoolean wakeUpPending = new AtomicBoolean();
     private int bindingSocketCount;
     private long retryAtNs;
+    private long sendRetryAtNs;
     private SleepListener sleepListener = SleepListener.NONE;
     private boolean isAsleep;
 
     protected BaseDriver(DriverSettings settings, NativeArena arena) {
         this.settings = settings;
         sendMemory = new ChunkPool(arena, settings.socketsMax());
+        datagramPool = new DatagramPool(arena);
         scheduled = new ArrayDeque<>(settings.socketsMax());
     }
 
@@ -59,12 +70,18 @@ public abstract class BaseDriver implements SocketDriver {
         if (work > 0) {
             waitNs -= System.nanoTime() - startNs;
         }
+        waitNs = Math.min(waitNs, untilSendRetryNs());
         if (timeoutNs > 0) {
             isAsleep = true;
             sleepListener.onSleep();
         }
         work += await(scheduled.isEmpty() ? Math.max(0, waitNs) : 0);
         return work + serviceScheduled();
+    }
+
+    @Override
+    public final long untilSendRetryNs() {
+        return awaitingRoom.isEmpty() ? Long.MAX_VALUE : sendRetryAtNs - System.nanoTime();
     }
 
     @Override
@@ -153,8 +170,19 @@ public abstract class BaseDriver implements SocketDriver {
         return sockets.get(slot);
     }
 
+    /** Closes the streams, and leaves the UDP sockets only to send what they have. No handler is called again. */
+    final void startClosing() {
+        sockets.forEach(socket -> {
+            if (socket instanceof BaseUdpSocket udp) {
+                udp.finishSending();
+            } else {
+                socket.discard();
+            }
+        });
+    }
+
     /** Closes every socket, without calling its handler. */
-    public final void closeSockets() {
+    final void closeSockets() {
         sockets.forEach(BaseSocket::discard);
     }
 
@@ -169,6 +197,13 @@ public abstract class BaseDriver implements SocketDriver {
         backingOff.add(socket);
     }
 
+    final void awaitRoom(BaseUdpSocket socket) {
+        if (awaitingRoom.isEmpty()) {
+            sendRetryAtNs = System.nanoTime() + SEND_RETRY_DELAY_NS;
+        }
+        awaitingRoom.add(socket);
+    }
+
     final void unregister(int slot) {
         sockets.remove(slot);
     }
@@ -176,6 +211,9 @@ public abstract class BaseDriver implements SocketDriver {
     private void endBackOff(long nowNs) {
         while (!backingOff.isEmpty() && nowNs - retryAtNs >= 0) {
             backingOff.remove().onBackOffEnded();
+        }
+        while (!awaitingRoom.isEmpty() && nowNs - sendRetryAtNs >= 0) {
+            awaitingRoom.remove().onSendRetryDue();
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.throng.internal.io.common;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.throng.internal.io.AcceptedSocket;
 import dev.throng.internal.io.PortBinding;
 import dev.throng.internal.io.SocketDriver;
@@ -11,6 +13,8 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Opens a group's drivers, and finds a port that is free for both transports. */
@@ -23,6 +27,8 @@ public abstract class BaseDriverGroup<D extends BaseDriver> implements SocketDri
     private static final int RANDOM_PORT_MIN = 20_000;
     private static final int RANDOM_PORT_END = 32_768;
 
+    private static final long CLOSE_POLL_NS = MILLISECONDS.toNanos(1);
+
     /** Opens one driver. */
     public interface DriverOpener<D> {
         D open() throws IOException;
@@ -34,6 +40,26 @@ public abstract class BaseDriverGroup<D extends BaseDriver> implements SocketDri
     /** Binds TCP first and UDP second, and leaves nothing open if either fails. */
     protected abstract PortBinding bindOnce(InetSocketAddress address, Consumer<AcceptedSocket> acceptor)
             throws IOException;
+
+    /** Closes every socket without calling its handler. The last datagrams, often goodbyes, first get time to leave. */
+    protected final void closeSockets() {
+        drivers.forEach(BaseDriver::startClosing);
+        pollWhile(this::isAnyDatagramWaiting, DatagramBacklog.WAIT_MAX_NS);
+        drivers.forEach(BaseDriver::closeSockets);
+    }
+
+    protected final void pollWhile(BooleanSupplier busy, long timeoutNs) {
+        long deadlineNs = System.nanoTime() + timeoutNs;
+        while (busy.getAsBoolean() && System.nanoTime() - deadlineNs < 0) {
+            if (drivers.stream().mapToInt(driver -> driver.poll(0)).sum() == 0) {
+                LockSupport.parkNanos(CLOSE_POLL_NS);
+            }
+        }
+    }
+
+    private boolean isAnyDatagramWaiting() {
+        return drivers.stream().anyMatch(driver -> driver.datagramPool.isInUse());
+    }
 
     /** Fills this new group, or closes it. */
     public final SocketDriverGroup open(int driverCount, DriverOpener<D> opener) throws IOException {

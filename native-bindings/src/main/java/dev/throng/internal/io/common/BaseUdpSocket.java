@@ -10,21 +10,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The checks, counts and handler calls that every driver's UDP socket shares. A subclass moves the bytes. */
 public abstract class BaseUdpSocket extends BaseSocket implements UdpSocket {
-    /** The send buffer of a listening socket: a tick sends to every peer at once, faster than a link drains. */
-    public static final int SEND_BUFFER_BYTES = 4 << 20;
-
     private static final UdpHandler NO_HANDLER = (_, _, _, _, _) -> {};
 
     /** The address that the socket is bound to. */
     public final SocketAddressBuffer local;
 
+    private final BaseDriver driver;
+    private final DatagramBacklog backlog;
     private final boolean connected;
     private boolean segmentsSends;
     private UdpHandler handler = NO_HANDLER;
     private boolean unreachable;
+    private boolean awaitsRoom;
+    private int delayedSinceRetry;
+    private boolean closesWhenSent;
 
     protected BaseUdpSocket(BaseDriver driver, SocketAddressBuffer local, boolean connected, boolean segmentsSends) {
         super(driver);
+        this.driver = driver;
+        backlog = new DatagramBacklog(driver, this);
         this.local = local;
         this.segmentsSends = segmentsSends;
         this.connected = connected;
@@ -33,8 +37,17 @@ public abstract class BaseUdpSocket extends BaseSocket implements UdpSocket {
     /** Takes a datagram that has passed the checks of {@link #send}. */
     protected abstract void enqueue(@Nullable DatagramRoute route, MemorySegment buffer, long offset, int lengthBytes);
 
-    /** Sends what is queued, and keeps receiving going. */
-    protected abstract void transfer();
+    /** Passes what {@link #enqueue} has collected to the OS, and to {@link #delay} what that has no room for. */
+    protected abstract void flush();
+
+    /** Sends the start of a buffer. Returns false if the OS has no room, and counts any other failure. */
+    protected abstract boolean trySendNow(@Nullable DatagramRoute route, MemorySegment buffer, int lengthBytes);
+
+    /** Keeps receiving going. */
+    protected abstract void receiveMore();
+
+    /** Closes the OS's socket, for which nothing is queued any more. Called once. */
+    protected abstract void closeFlushed();
 
     @Override
     public final void attach(UdpHandler handler) {
@@ -51,11 +64,20 @@ public abstract class BaseUdpSocket extends BaseSocket implements UdpSocket {
             throw new IllegalArgumentException("a dialled socket takes no route, and any other needs one");
         }
         Objects.checkFromIndexSize(offset, lengthBytes, buffer.byteSize());
-        if (isOpen()) {
-            countSent(lengthBytes);
-            enqueue(route, buffer, offset, lengthBytes);
-            schedule();
+        if (!isOpen() || closesWhenSent) {
+            return;
         }
+        countSent(lengthBytes);
+        // A caller can send more between two polls than a poll takes from the backlog.
+        if (hasBacklog() && ++delayedSinceRetry >= DatagramBacklog.SENDS_PER_TURN_MAX / 2) {
+            sendBacklog();
+        }
+        if (hasBacklog()) {
+            backlog.add(route, buffer, offset, lengthBytes);
+        } else {
+            enqueue(route, buffer, offset, lengthBytes);
+        }
+        schedule();
     }
 
     @Override
@@ -63,15 +85,71 @@ public abstract class BaseUdpSocket extends BaseSocket implements UdpSocket {
         if (!connected) {
             throw new IllegalStateException("the sockets of a binding close with their group");
         }
-        closeSocket();
+        finishSending();
+        closesWhenSent = true;
+        if (!hasBacklog()) {
+            closeSocket();
+        }
+    }
+
+    /** Lets go of the handler, and passes on what is queued. */
+    final void finishSending() {
+        handler = NO_HANDLER;
+        flush();
+    }
+
+    @Override
+    protected final void closeHandle() {
+        flush();
+        backlog.dropAddedBy(System.nanoTime());
+        closeFlushed();
     }
 
     @Override
     protected final void service() {
-        transfer();
+        flush();
+        if (hasBacklog() && !awaitsRoom) {
+            sendBacklog();
+        }
+        if (closesWhenSent && !hasBacklog()) {
+            closeSocket();
+            return;
+        }
+        receiveMore();
         if (unreachable && isOpen()) {
             unreachable = false;
             handler.onUnreachable();
+        }
+    }
+
+    /** Keeps a datagram until the OS has room. While {@link #hasBacklog}, every later one must come here too. */
+    public final void delay(@Nullable DatagramRoute route, MemorySegment buffer, long offset, int lengthBytes) {
+        backlog.add(route, buffer, offset, lengthBytes);
+        awaitRoom();
+    }
+
+    public final boolean hasBacklog() {
+        return !backlog.isEmpty();
+    }
+
+    final void onSendRetryDue() {
+        awaitsRoom = false;
+        schedule();
+    }
+
+    private void sendBacklog() {
+        delayedSinceRetry = 0;
+        if (!backlog.trySendSome()) {
+            awaitRoom();
+        } else if (hasBacklog()) {
+            schedule();
+        }
+    }
+
+    private void awaitRoom() {
+        if (!awaitsRoom) {
+            awaitsRoom = true;
+            driver.awaitRoom(this);
         }
     }
 

@@ -1,10 +1,6 @@
 package dev.throng.internal.io.linux;
 
 import static dev.throng.internal.io.linux.LinuxAbi.CLOCK_REALTIME;
-import static dev.throng.internal.io.linux.LinuxAbi.IPPROTO_IP;
-import static dev.throng.internal.io.linux.LinuxAbi.IPPROTO_IPV6;
-import static dev.throng.internal.io.linux.LinuxAbi.IPV6_PKTINFO;
-import static dev.throng.internal.io.linux.LinuxAbi.IP_PKTINFO;
 import static dev.throng.internal.io.linux.LinuxAbi.MSG_TRUNC;
 import static dev.throng.internal.io.linux.LinuxAbi.SOL_SOCKET;
 import static dev.throng.internal.io.linux.LinuxAbi.SO_RXQ_OVFL;
@@ -17,8 +13,6 @@ import dev.throng.internal.io.IoFault;
 import dev.throng.internal.io.UdpSocket;
 import dev.throng.internal.io.common.ControlMessages;
 import dev.throng.internal.io.common.SockAddr;
-import dev.throng.internal.io.linux.LinuxAbi.in6_pktinfo;
-import dev.throng.internal.io.linux.LinuxAbi.in_pktinfo;
 import dev.throng.internal.io.linux.LinuxAbi.mmsghdr;
 import dev.throng.internal.io.linux.LinuxAbi.msghdr;
 import dev.throng.internal.io.linux.LinuxAbi.timespec;
@@ -86,10 +80,8 @@ final class DatagramReader {
                 ageNs = toNanos(wallClock) - toNanos(data);
             } else if (ControlMessages.is(cmsg, SOL_SOCKET, SO_RXQ_OVFL)) {
                 socket.onKernelDropCount(RawMemory.getInt(data));
-            } else if (ControlMessages.is(cmsg, IPPROTO_IP, IP_PKTINFO)) {
-                SockAddr.readIpv4(data + in_pktinfo.ipi_spec_dst, socket.local.port(), route.local());
-            } else if (ControlMessages.is(cmsg, IPPROTO_IPV6, IPV6_PKTINFO)) {
-                SockAddr.readIpv6(data + in6_pktinfo.ipi6_addr, socket.local.port(), 0, route.local());
+            } else {
+                PacketInfo.read(cmsg, route.local());
             }
         }
         return ageNs < 0 || ageNs > AGE_MAX_NS ? 0 : ageNs;

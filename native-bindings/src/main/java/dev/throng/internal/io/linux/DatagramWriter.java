@@ -1,15 +1,12 @@
 package dev.throng.internal.io.linux;
 
-import static dev.throng.internal.io.linux.LinuxAbi.AF_INET6;
+import static dev.throng.internal.io.linux.LinuxAbi.EAGAIN;
 import static dev.throng.internal.io.linux.LinuxAbi.ECONNREFUSED;
 import static dev.throng.internal.io.linux.LinuxAbi.EINVAL;
 import static dev.throng.internal.io.linux.LinuxAbi.EIO;
 import static dev.throng.internal.io.linux.LinuxAbi.EMSGSIZE;
-import static dev.throng.internal.io.linux.LinuxAbi.IPPROTO_IP;
-import static dev.throng.internal.io.linux.LinuxAbi.IPPROTO_IPV6;
+import static dev.throng.internal.io.linux.LinuxAbi.ENOBUFS;
 import static dev.throng.internal.io.linux.LinuxAbi.IPPROTO_UDP;
-import static dev.throng.internal.io.linux.LinuxAbi.IPV6_PKTINFO;
-import static dev.throng.internal.io.linux.LinuxAbi.IP_PKTINFO;
 import static dev.throng.internal.io.linux.LinuxAbi.UDP_SEGMENT;
 
 import dev.throng.internal.base.Counters;
@@ -19,8 +16,6 @@ import dev.throng.internal.io.SocketAddressBuffer;
 import dev.throng.internal.io.common.ControlMessages;
 import dev.throng.internal.io.common.SegmentedDatagrams;
 import dev.throng.internal.io.common.SockAddr;
-import dev.throng.internal.io.linux.LinuxAbi.in6_pktinfo;
-import dev.throng.internal.io.linux.LinuxAbi.in_pktinfo;
 import dev.throng.internal.io.linux.LinuxAbi.iovec;
 import dev.throng.internal.io.linux.LinuxAbi.msghdr;
 import dev.throng.internal.memory.NativeArena;
@@ -31,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Collects one socket's datagrams for a single sendmmsg. A run of {@link SegmentedDatagrams} becomes one message, which
  * the kernel segments (GSO). The batch leaves when it is full, when another socket sends, or at the next poll.
+ * What the kernel has no room for goes to the socket's backlog.
  */
 final class DatagramWriter {
     private static final int PAYLOAD_BYTES = 256 << 10;
@@ -49,6 +45,7 @@ final class DatagramWriter {
     private final MemorySegment payloads;
     private final int[] segmentBytes = new int[MmsghdrArray.COUNT];
     private final SegmentedDatagrams run = new SegmentedDatagrams(RUN_BYTES_MAX);
+    private final DatagramRoute delayedRoute = new DatagramRoute();
     private @Nullable EpollUdpSocket owner;
     private int messageCount;
     private int usedBytes;
@@ -64,6 +61,10 @@ final class DatagramWriter {
     void add(EpollUdpSocket socket, @Nullable DatagramRoute route, MemorySegment buffer, long offset, int lengthBytes) {
         if (socket != owner || messageCount == MmsghdrArray.COUNT || usedBytes + lengthBytes > PAYLOAD_BYTES) {
             flush();
+            if (socket.hasBacklog()) {
+                socket.delay(route, buffer, offset, lengthBytes);
+                return;
+            }
             owner = socket;
         }
         MemorySegment.copy(buffer, offset, payloads, usedBytes, lengthBytes);
@@ -81,16 +82,73 @@ final class DatagramWriter {
             return;
         }
         // sendmmsg stops at a failure and reports it only when that message is first, so go on from there.
+        boolean hasRoom = true;
         for (int index = 0; index < messageCount; ) {
-            int result = sendFrom(index, socket.fd());
-            if (result < 0) {
+            int result = hasRoom ? sendFrom(index, socket.fd()) : -EAGAIN;
+            if (isShortage(result)) {
+                hasRoom = false;
+                delay(socket, index, payloadStart(index), payloadEnd(index));
+            } else if (result < 0) {
                 onFailed(socket, index, -result);
+                hasRoom = !socket.hasBacklog();
             }
             index += Math.max(1, result);
         }
+        clear();
+    }
+
+    /** Sends one datagram of a backlog. Returns false if the kernel still has no room. */
+    boolean trySendAlone(EpollUdpSocket socket, @Nullable DatagramRoute route, MemorySegment buffer, int lengthBytes) {
+        flush();
+        MemorySegment.copy(buffer, 0, payloads, 0, lengthBytes);
+        startMessage(messageCount++, socket.local, route, lengthBytes);
+        usedBytes = lengthBytes;
+        int result = sendFrom(0, socket.fd());
+        if (result < 0 && !isShortage(result)) {
+            onFailed(socket, 0, -result);
+        }
+        clear();
+        return !isShortage(result);
+    }
+
+    private void clear() {
         owner = null;
         messageCount = 0;
         usedBytes = 0;
+    }
+
+    private static boolean isShortage(int result) {
+        return result == -EAGAIN || result == -ENOBUFS;
+    }
+
+    /** Moves a message's datagrams between two addresses to the backlog. Even an empty message is a datagram. */
+    private void delay(EpollUdpSocket socket, int index, long start, long end) {
+        DatagramRoute route = socket.isConnected() ? null : readRoute(index, socket.local);
+        long address = start;
+        do {
+            int leftBytes = (int) (end - address);
+            int lengthBytes = segmentBytes[index] == UNSEGMENTED ? leftBytes : Math.min(segmentBytes[index], leftBytes);
+            socket.delay(route, payloads, address - payloads.address(), lengthBytes);
+            address += lengthBytes;
+        } while (address < end);
+    }
+
+    /** Reads a route back from its message, which spares every other send a copy of it. */
+    private DatagramRoute readRoute(int index, SocketAddressBuffer bound) {
+        SockAddr.read(messages.name(index), delayedRoute.remote());
+        delayedRoute.local().set(bound);
+        if (bound.isWildcard()) {
+            PacketInfo.read(messages.control(index), delayedRoute.local());
+        }
+        return delayedRoute;
+    }
+
+    private long payloadStart(int index) {
+        return RawMemory.getLong(messages.vector(index) + iovec.iov_base);
+    }
+
+    private long payloadEnd(int index) {
+        return payloadStart(index) + RawMemory.getLong(messages.vector(index) + iovec.iov_len);
     }
 
     /** Returns how many messages left, or a negated errno. For a lone datagram, the plainest call is the cheapest. */
@@ -118,21 +176,10 @@ final class DatagramWriter {
             int family = LinuxSockets.SOCKADDR.familyOf(bound);
             messages.setNameBytes(index, LinuxSockets.SOCKADDR.write(messages.name(index), route.remote(), family));
             if (bound.isWildcard()) {
-                controlEnd = writeSource(controlEnd, route.local(), family);
+                controlEnd = PacketInfo.write(controlEnd, route.local(), family);
             }
         }
         messages.setControlEnd(index, controlEnd);
-    }
-
-    private static long writeSource(long cmsg, SocketAddressBuffer source, int family) {
-        if (family == AF_INET6) {
-            long info = ControlMessages.start(cmsg, IPPROTO_IPV6, IPV6_PKTINFO, in6_pktinfo.SIZE);
-            SockAddr.writeIpv6(info + in6_pktinfo.ipi6_addr, source);
-        } else {
-            long info = ControlMessages.start(cmsg, IPPROTO_IP, IP_PKTINFO, in_pktinfo.SIZE);
-            SockAddr.writeIpv4(info + in_pktinfo.ipi_spec_dst, source);
-        }
-        return ControlMessages.next(cmsg);
     }
 
     private void extendMessage(int index, int lengthBytes) {
@@ -164,14 +211,18 @@ final class DatagramWriter {
 
     /** Sends a run's datagrams one at a time, and returns whether any of them left. */
     private boolean sendSingly(EpollUdpSocket socket, int index) {
-        long start = RawMemory.getLong(messages.vector(index) + iovec.iov_base);
-        long end = start + RawMemory.getLong(messages.vector(index) + iovec.iov_len);
+        long start = payloadStart(index);
+        long end = payloadEnd(index);
         messages.setControlEnd(index, messages.controlEnd(index) - SEGMENT_CMSG_BYTES);
         boolean sentAny = false;
         for (long address = start; address < end; address += segmentBytes[index]) {
             messages.setPayload(index, address, Math.min(segmentBytes[index], end - address));
-            if (libc.sendmsg(socket.fd(), messages.header(index), 0) >= 0) {
+            int result = libc.sendmsg(socket.fd(), messages.header(index), 0);
+            if (result >= 0) {
                 sentAny = true;
+            } else if (isShortage(result)) {
+                delay(socket, index, address, end);
+                break;
             } else {
                 counters.increment(IoFault.SEND_FAILED);
             }

@@ -93,7 +93,12 @@ final class EpollDriver extends BaseDriver {
 
     @Override
     public boolean stampsArrivals() {
-        return tcpSocketCount == 0;
+        return tcpSocketCount == 0 && sockets.hasTimestamps;
+    }
+
+    @Override
+    public boolean countsKernelDrops() {
+        return sockets.hasDropCounts;
     }
 
     @Override
@@ -132,7 +137,6 @@ final class EpollDriver extends BaseDriver {
     }
 
     void close() {
-        closeSockets();
         epoll.close();
     }
 }

@@ -1,6 +1,8 @@
 package dev.throng.internal.io.linux;
 
 import static dev.throng.internal.io.linux.LinuxAbi.EPOLLIN;
+import static dev.throng.internal.io.linux.LinuxAbi.SO_RCVBUF;
+import static dev.throng.internal.io.linux.LinuxAbi.SO_SNDBUF;
 
 import dev.throng.internal.io.AcceptedSocket;
 import dev.throng.internal.io.DriverSettings;
@@ -41,7 +43,7 @@ public final class EpollDriverGroup extends BaseDriverGroup<EpollDriver> {
             bound = sockets.localAddress(listenerFd);
             sockets.requireUdpPortFree(bound);
             for (int i = 0; i < udpFds.length; i++) {
-                udpFds[i] = sockets.openSharedUdp(bound, first.settings.udpReceiveBufferBytes(), rollback);
+                udpFds[i] = sockets.openSharedUdp(bound, first.settings, rollback);
             }
             rollback.commit();
         }
@@ -57,11 +59,13 @@ public final class EpollDriverGroup extends BaseDriverGroup<EpollDriver> {
                 udpSockets,
                 true,
                 sockets.hasSegmentOffload(udpFds[0]),
-                sockets.receiveBufferBytes(udpFds[0]));
+                sockets.bufferBytes(udpFds[0], SO_RCVBUF),
+                sockets.bufferBytes(udpFds[0], SO_SNDBUF));
     }
 
     @Override
     public void close() {
+        closeSockets();
         drivers.forEach(EpollDriver::close);
         drivers.clear();
         arena.close();

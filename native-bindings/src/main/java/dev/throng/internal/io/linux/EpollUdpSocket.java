@@ -39,10 +39,10 @@ final class EpollUdpSocket extends BaseUdpSocket implements EpollSocket {
 
     @Override
     public boolean tryReadOnDemand() {
-        if (isOpen()) {
+        if (isOpen() && driver.sockets.hasTimestamps) {
             driver.epoll.remove(fd);
         }
-        return true;
+        return driver.sockets.hasTimestamps;
     }
 
     @Override
@@ -59,7 +59,8 @@ final class EpollUdpSocket extends BaseUdpSocket implements EpollSocket {
     @Override
     public void read() {
         backlogged = true;
-        transfer();
+        flush();
+        receiveMore();
     }
 
     @Override
@@ -67,16 +68,25 @@ final class EpollUdpSocket extends BaseUdpSocket implements EpollSocket {
         driver.datagramWriter.add(this, route, buffer, offset, lengthBytes);
     }
 
+    @Override
+    protected void flush() {
+        driver.datagramWriter.flush();
+    }
+
+    @Override
+    protected boolean trySendNow(@Nullable DatagramRoute route, MemorySegment buffer, int lengthBytes) {
+        return driver.datagramWriter.trySendAlone(this, route, buffer, lengthBytes);
+    }
+
     /**
      * Many peers share this socket. So while it has a backlog it is read in every poll, and does not wait for its turn
      * behind each ready connection.
      */
     @Override
-    protected void transfer() {
-        driver.datagramWriter.flush();
+    protected void receiveMore() {
         for (int batch = 0; backlogged && isOpen() && batch < BATCHES_PER_TURN_MAX; batch++) {
             backlogged = receive() == MmsghdrArray.COUNT;
-            driver.datagramWriter.flush();
+            flush();
         }
         if (backlogged) {
             schedule();
@@ -94,8 +104,7 @@ final class EpollUdpSocket extends BaseUdpSocket implements EpollSocket {
     }
 
     @Override
-    protected void closeHandle() {
-        driver.datagramWriter.flush();
+    protected void closeFlushed() {
         driver.epoll.removeAndClose(fd);
     }
 

@@ -31,8 +31,8 @@ import static dev.throng.internal.io.linux.LinuxAbi.SO_TIMESTAMPNS;
 import static dev.throng.internal.io.linux.LinuxAbi.TCP_NODELAY;
 import static dev.throng.internal.io.linux.LinuxAbi.UDP_SEGMENT;
 
+import dev.throng.internal.io.DriverSettings;
 import dev.throng.internal.io.SocketAddressBuffer;
-import dev.throng.internal.io.common.BaseUdpSocket;
 import dev.throng.internal.io.common.CloseOnFailure;
 import dev.throng.internal.io.common.MulticastMemberships;
 import dev.throng.internal.io.common.SockAddr;
@@ -51,14 +51,24 @@ final class LinuxSockets {
     /** Linux cuts this down to net.core.somaxconn. */
     private static final int BACKLOG = 65_535;
 
+    /** Whether there is SO_TIMESTAMPNS. An emulator or a sandbox may lack it. */
+    final boolean hasTimestamps;
+
+    /** The same for SO_RXQ_OVFL. */
+    final boolean hasDropCounts;
+
     private final Libc libc;
     private final long value;
     private final long valueBytes;
 
-    LinuxSockets(Libc libc, NativeArena arena) {
+    LinuxSockets(Libc libc, NativeArena arena) throws IOException {
         this.libc = libc;
         value = arena.allocateRaw(SockAddr.IPV6_BYTES);
         valueBytes = arena.allocateRaw(Integer.BYTES);
+        int probe = Errno.check("socket", libc.socket(SockAddr.AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+        hasTimestamps = set(probe, SOL_SOCKET, SO_TIMESTAMPNS, 1) >= 0;
+        hasDropCounts = set(probe, SOL_SOCKET, SO_RXQ_OVFL, 1) >= 0;
+        libc.close(probe);
     }
 
     /** Without SO_REUSEPORT, so that it is this bind which refuses a second server. */
@@ -85,23 +95,28 @@ final class LinuxSockets {
         }
     }
 
-    int openSharedUdp(SocketAddressBuffer address, int receiveBufferBytes, CloseOnFailure rollback) throws IOException {
+    int openSharedUdp(SocketAddressBuffer address, DriverSettings settings, CloseOnFailure rollback)
+            throws IOException {
         int fd = openUdp(address, rollback);
         enable(fd, SOL_SOCKET, SO_REUSEPORT);
         if (address.isWildcard()) {
             boolean ipv4 = address.isIpv4();
             enable(fd, ipv4 ? IPPROTO_IP : IPPROTO_IPV6, ipv4 ? IP_PKTINFO : IPV6_RECVPKTINFO);
         }
-        setBuffer(fd, SO_RCVBUFFORCE, SO_RCVBUF, receiveBufferBytes);
-        setBuffer(fd, SO_SNDBUFFORCE, SO_SNDBUF, BaseUdpSocket.SEND_BUFFER_BYTES);
+        setBuffer(fd, SO_RCVBUFFORCE, SO_RCVBUF, settings.udpReceiveBufferBytes());
+        setBuffer(fd, SO_SNDBUFFORCE, SO_SNDBUF, settings.udpSendBufferBytes());
         bind(fd, address);
         return fd;
     }
 
     int openUdp(SocketAddressBuffer address, CloseOnFailure rollback) throws IOException {
         int fd = open(address, SOCK_DGRAM, rollback);
-        enable(fd, SOL_SOCKET, SO_TIMESTAMPNS);
-        enable(fd, SOL_SOCKET, SO_RXQ_OVFL);
+        if (hasTimestamps) {
+            enable(fd, SOL_SOCKET, SO_TIMESTAMPNS);
+        }
+        if (hasDropCounts) {
+            enable(fd, SOL_SOCKET, SO_RXQ_OVFL);
+        }
         return fd;
     }
 
@@ -142,8 +157,8 @@ final class LinuxSockets {
     }
 
     /** Linux doubles what it grants, for its own bookkeeping. */
-    int receiveBufferBytes(int fd) {
-        return get(fd, SOL_SOCKET, SO_RCVBUF) / 2;
+    int bufferBytes(int fd, int name) {
+        return get(fd, SOL_SOCKET, name) / 2;
     }
 
     boolean hasSegmentOffload(int fd) {

@@ -167,7 +167,6 @@ final class NioDriver extends BaseDriver {
     }
 
     void close() {
-        closeSockets();
         NioChannels.close(selector);
     }
 }

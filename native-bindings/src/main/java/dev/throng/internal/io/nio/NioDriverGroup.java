@@ -7,7 +7,6 @@ import dev.throng.internal.io.SocketAddressBuffer;
 import dev.throng.internal.io.SocketDriverGroup;
 import dev.throng.internal.io.UdpSocket;
 import dev.throng.internal.io.common.BaseDriverGroup;
-import dev.throng.internal.io.common.BaseUdpSocket;
 import dev.throng.internal.io.common.CloseOnFailure;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -39,7 +38,7 @@ public final class NioDriverGroup extends BaseDriverGroup<NioDriver> {
             var bound = (InetSocketAddress) listener.getLocalAddress();
             var udp = NioChannels.open(address, DatagramChannel::open, rollback);
             udp.setOption(StandardSocketOptions.SO_RCVBUF, first.settings.udpReceiveBufferBytes());
-            udp.setOption(StandardSocketOptions.SO_SNDBUF, BaseUdpSocket.SEND_BUFFER_BYTES);
+            udp.setOption(StandardSocketOptions.SO_SNDBUF, first.settings.udpSendBufferBytes());
             udp.bind(bound);
 
             first.registerBound(new NioListener(first, first.watch(listener, SelectionKey.OP_ACCEPT), acceptor));
@@ -49,14 +48,16 @@ public final class NioDriverGroup extends BaseDriverGroup<NioDriver> {
                 udpSockets.add(
                         driver.registerBound(new NioUdpSocket(driver, key, SocketAddressBuffer.of(bound), false)));
             }
-            int grantedBytes = udp.getOption(StandardSocketOptions.SO_RCVBUF);
+            int receiveBytes = udp.getOption(StandardSocketOptions.SO_RCVBUF);
+            int sendBytes = udp.getOption(StandardSocketOptions.SO_SNDBUF);
             rollback.commit();
-            return new PortBinding(bound, udpSockets, drivers.size() == 1, false, grantedBytes);
+            return new PortBinding(bound, udpSockets, drivers.size() == 1, false, receiveBytes, sendBytes);
         }
     }
 
     @Override
     public void close() {
+        closeSockets();
         drivers.forEach(NioDriver::close);
         drivers.clear();
         arena.close();

@@ -63,12 +63,27 @@ final class NioUdpSocket extends BaseUdpSocket implements NioSocket {
 
     @Override
     protected void enqueue(@Nullable DatagramRoute to, MemorySegment buffer, long offset, int lengthBytes) {
-        ByteBuffer datagram = driver.stage(buffer, offset, lengthBytes);
+        if (!trySend(to, driver.stage(buffer, offset, lengthBytes))) {
+            delay(to, buffer, offset, lengthBytes);
+        }
+    }
+
+    @Override
+    protected boolean trySendNow(@Nullable DatagramRoute to, MemorySegment buffer, int lengthBytes) {
+        return trySend(to, driver.stage(buffer, 0, lengthBytes));
+    }
+
+    /** Returns false if the OS has no room. */
+    private boolean trySend(@Nullable DatagramRoute to, ByteBuffer datagram) {
+        int lengthBytes = datagram.remaining();
         try {
             SocketAddress target =
                     to == null ? channel.getRemoteAddress() : to.remote().toSocketAddress();
+            if (channel.send(datagram, target) < lengthBytes) {
+                return false;
+            }
             // The JDK silently skips an empty datagram on a connected channel.
-            if (channel.send(datagram, target) < lengthBytes || (lengthBytes == 0 && isConnected())) {
+            if (lengthBytes == 0 && isConnected()) {
                 count(IoFault.SEND_FAILED);
             }
         } catch (IOException failure) {
@@ -77,15 +92,21 @@ final class NioUdpSocket extends BaseUdpSocket implements NioSocket {
                 onUnreachable();
             }
         }
+        return true;
     }
 
     @Override
-    protected void transfer() {
-        // Each datagram has left already.
+    protected void flush() {
+        // Nothing is collected.
     }
 
     @Override
-    protected void closeHandle() {
+    protected void receiveMore() {
+        // The selector says when there is more.
+    }
+
+    @Override
+    protected void closeFlushed() {
         NioChannels.close(channel);
     }
 }

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * starts or the driver polls, so that a whole run leaves in one segmented send (USO).
  */
 final class DatagramSender {
-    /** Past this much memory in pending sends, a datagram is dropped and counted. */
+    /** Past this much memory in pending sends, a datagram waits in its socket's backlog, as when Winsock has no room. */
     static final int IN_FLIGHT_BYTES_MAX = 32 << 20;
 
     private static final int RUN_BYTES_MAX = Kind.SEND_SEGMENTS.payloadBytes;
@@ -63,6 +63,10 @@ final class DatagramSender {
             run.extend(lengthBytes);
         } else {
             flush();
+            if (socket.hasBacklog()) {
+                socket.delay(route, buffer, offset, lengthBytes);
+                return;
+            }
             owner = socket;
             run.start(route, lengthBytes);
         }
@@ -84,6 +88,14 @@ final class DatagramSender {
         if (!WsaError.isPosted(result) && sendSingly(socket) && isOffloadFault(result)) {
             socket.stopSegmentingSends();
         }
+    }
+
+    /** Posts one datagram of a backlog. Returns false if there is still no room. */
+    boolean trySendAlone(IocpUdpSocket socket, @Nullable DatagramRoute route, MemorySegment buffer, int lengthBytes) {
+        flush();
+        run.start(route, lengthBytes);
+        MemorySegment.copy(buffer, 0, staged, 0, lengthBytes);
+        return !WsaError.isShortage(postOne(socket, 0, lengthBytes));
     }
 
     void onCompleted(IocpUdpSocket socket, OverlappedOperation send) {
@@ -116,19 +128,32 @@ final class DatagramSender {
     /** Returns whether any of the run's datagrams left. */
     private boolean sendSingly(IocpUdpSocket socket) {
         boolean sentAny = false;
+        boolean hasRoom = true;
         for (int segment = 0; segment < run.segmentCount(); segment++) {
             int offset = segment * run.segmentBytes();
-            int result = post(socket, offset, Math.min(run.segmentBytes(), run.lengthBytes() - offset), 1);
-            if (WsaError.isPosted(result)) {
-                sentAny = true;
-            } else {
-                counters.increment(IoFault.SEND_FAILED);
+            int lengthBytes = Math.min(run.segmentBytes(), run.lengthBytes() - offset);
+            if (hasRoom) {
+                int result = postOne(socket, offset, lengthBytes);
+                sentAny |= WsaError.isPosted(result);
+                hasRoom = !WsaError.isShortage(result);
             }
-            if (result == -WSAECONNRESET || result == -WSAECONNREFUSED) {
-                socket.onUnreachable();
+            if (!hasRoom) {
+                socket.delay(run.route(), staged, offset, lengthBytes);
             }
         }
         return sentAny;
+    }
+
+    /** Counts any failure but a shortage. */
+    private int postOne(IocpUdpSocket socket, int offset, int lengthBytes) {
+        int result = post(socket, offset, lengthBytes, 1);
+        if (!WsaError.isPosted(result) && !WsaError.isShortage(result)) {
+            counters.increment(IoFault.SEND_FAILED);
+        }
+        if (result == -WSAECONNRESET || result == -WSAECONNREFUSED) {
+            socket.onUnreachable();
+        }
+        return result;
     }
 
     private int post(IocpUdpSocket socket, int offset, int lengthBytes, int datagramCount) {

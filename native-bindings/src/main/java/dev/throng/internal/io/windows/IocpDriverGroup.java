@@ -1,5 +1,7 @@
 package dev.throng.internal.io.windows;
 
+import static dev.throng.internal.io.windows.WindowsAbi.SO_RCVBUF;
+import static dev.throng.internal.io.windows.WindowsAbi.SO_SNDBUF;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -19,8 +21,6 @@ import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -34,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 public final class IocpDriverGroup extends BaseDriverGroup<IocpDriver> {
     private static final long SEND_TIMEOUT_NS = MILLISECONDS.toNanos(250);
     private static final long CLOSE_TIMEOUT_NS = SECONDS.toNanos(1);
-    private static final long CLOSE_POLL_NS = MILLISECONDS.toNanos(1);
 
     private final List<Long> udpHandles = new ArrayList<>();
 
@@ -67,7 +66,8 @@ public final class IocpDriverGroup extends BaseDriverGroup<IocpDriver> {
                             .toList(),
                     drivers.size() == 1,
                     sockets.hasSegmentOffload(udp[0]),
-                    sockets.receiveBufferBytes(udp[0]));
+                    sockets.bufferBytes(udp[0], SO_RCVBUF),
+                    sockets.bufferBytes(udp[0], SO_SNDBUF));
         }
     }
 
@@ -112,7 +112,7 @@ public final class IocpDriverGroup extends BaseDriverGroup<IocpDriver> {
     /** Closing a socket only starts cancellation. If Windows keeps an operation, the memory is never freed. */
     @Override
     public void close() {
-        drivers.forEach(IocpDriver::closeSockets);
+        closeSockets();
         // Closing a UDP handle would cancel the last datagrams.
         pollWhile(this::isAnySending, SEND_TIMEOUT_NS);
         drivers.forEach(driver -> driver.closingSockets.closeAll());
@@ -124,15 +124,6 @@ public final class IocpDriverGroup extends BaseDriverGroup<IocpDriver> {
             arena.close();
         }
         drivers.clear();
-    }
-
-    private void pollWhile(BooleanSupplier busy, long timeoutNs) {
-        long deadlineNs = System.nanoTime() + timeoutNs;
-        while (busy.getAsBoolean() && System.nanoTime() - deadlineNs < 0) {
-            if (drivers.stream().mapToInt(driver -> driver.poll(0)).sum() == 0) {
-                LockSupport.parkNanos(CLOSE_POLL_NS);
-            }
-        }
     }
 
     private boolean isAnySending() {

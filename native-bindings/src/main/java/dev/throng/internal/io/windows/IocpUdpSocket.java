@@ -76,8 +76,17 @@ final class IocpUdpSocket extends BaseUdpSocket implements OverlappedOperation.O
     }
 
     @Override
-    protected void transfer() {
+    protected void flush() {
         driver.datagramSender.flush();
+    }
+
+    @Override
+    protected boolean trySendNow(@Nullable DatagramRoute to, MemorySegment buffer, int lengthBytes) {
+        return driver.datagramSender.trySendAlone(this, to, buffer, lengthBytes);
+    }
+
+    @Override
+    protected void receiveMore() {
         for (int attemptsLeft = receivesWanted - receiveCount; attemptsLeft > 0 && !isBackingOff(); attemptsLeft--) {
             postReceive();
         }
@@ -169,8 +178,7 @@ final class IocpUdpSocket extends BaseUdpSocket implements OverlappedOperation.O
 
     /** A multicast socket closes at once: its sends are buffered, and its port may be wanted again right away. */
     @Override
-    protected void closeHandle() {
-        driver.datagramSender.flush();
+    protected void closeFlushed() {
         if (role == Role.CONNECTED && sendCount > 0) {
             driver.closingSockets.add(this);
         } else if (role == Role.CONNECTED || role == Role.MULTICAST) {

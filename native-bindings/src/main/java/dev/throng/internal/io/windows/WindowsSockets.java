@@ -32,7 +32,6 @@ import static dev.throng.internal.io.windows.WindowsAbi.WSA_FLAG_OVERLAPPED;
 
 import dev.throng.internal.io.DriverSettings;
 import dev.throng.internal.io.SocketAddressBuffer;
-import dev.throng.internal.io.common.BaseUdpSocket;
 import dev.throng.internal.io.common.CloseOnFailure;
 import dev.throng.internal.io.common.MulticastMemberships;
 import dev.throng.internal.io.common.SockAddr;
@@ -172,8 +171,8 @@ final class WindowsSockets {
         return address;
     }
 
-    int receiveBufferBytes(long socket) {
-        return get(socket, SOL_SOCKET, SO_RCVBUF);
+    int bufferBytes(long socket, int name) {
+        return get(socket, SOL_SOCKET, name);
     }
 
     boolean hasSegmentOffload(long socket) {
@@ -188,7 +187,7 @@ final class WindowsSockets {
 
     private long openListeningUdp(SocketAddressBuffer address, CloseOnFailure rollback) throws IOException {
         long socket = open(address, SOCK_DGRAM, rollback);
-        require(socket, SOL_SOCKET, SO_SNDBUF, settings.zeroBuffers() ? 0 : BaseUdpSocket.SEND_BUFFER_BYTES);
+        require(socket, SOL_SOCKET, SO_SNDBUF, settings.udpSendBufferBytes());
         require(socket, SOL_SOCKET, SO_RCVBUF, settings.udpReceiveBufferBytes());
         ignoreIcmp(socket);
         if (address.isWildcard() && address.isIpv4()) {

@@ -6,8 +6,12 @@ import static dev.throng.internal.io.linux.LinuxAbi.EIO;
 import static dev.throng.internal.io.linux.LinuxAbi.EMFILE;
 import static dev.throng.internal.io.linux.LinuxAbi.ENOBUFS;
 import static dev.throng.internal.io.linux.LinuxAbi.ENOSPC;
+import static dev.throng.internal.io.linux.LinuxAbi.EPERM;
 import static dev.throng.internal.io.linux.LinuxAbi.EPOLL_CTL_ADD;
 import static dev.throng.internal.io.linux.LinuxAbi.IPPROTO_TCP;
+import static dev.throng.internal.io.linux.LinuxAbi.SO_RCVBUFFORCE;
+import static dev.throng.internal.io.linux.LinuxAbi.SO_SNDBUF;
+import static dev.throng.internal.io.linux.LinuxAbi.SO_SNDBUFFORCE;
 import static dev.throng.internal.io.linux.LinuxAbi.TCP_NODELAY;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -196,7 +200,42 @@ class EpollDriverTest {
         }
 
         assertThat(rig.binding.udpReceiveBufferBytes()).isEqualTo(4096);
+        assertThat(rig.first().countsKernelDrops()).isTrue();
         assertThat(rig.count(IoFault.KERNEL_DROP)).isPositive().isEqualTo(201L - rig.serverDatagrams.size());
+    }
+
+    @Test
+    void withoutStampsAndDropCountsItWorksAndSaysWhatItLacks() throws IOException {
+        rig = new Rig(FaultyLibc.emulator().open(1, DriverSettings.withSystemBuffers(1)));
+        rig.bind("127.0.0.1");
+        UdpPeer client = rig.dial();
+        client.send(new byte[1]);
+        rig.until(() -> !rig.serverDatagrams.isEmpty());
+
+        assertThat(rig.first().stampsArrivals()).isFalse();
+        assertThat(rig.first().countsKernelDrops()).isFalse();
+        assertThat(client.socket.tryReadOnDemand()).isFalse();
+    }
+
+    @Test
+    void buffersAreForcedWhereTheProcessMayAndAShortfallNamesItsSetting() throws IOException {
+        var names = new ArrayList<Integer>();
+        libc.fail("setsockopt", arguments -> {
+            int name = (int) arguments[2];
+            names.add(name);
+            if (name == SO_SNDBUF) {
+                RawMemory.putInt((long) arguments[3], 8192);
+            }
+            return name == SO_SNDBUFFORCE ? EPERM : 0;
+        });
+        start(1, 8192);
+
+        assertThat(names).contains(SO_RCVBUFFORCE).containsSequence(SO_SNDBUFFORCE, SO_SNDBUF);
+        assertThat(rig.binding
+                        .bufferShortfall(new DriverSettings(1, false, 8192))
+                        .orElseThrow())
+                .contains("a send buffer of 8192 bytes", "sysctl -w net.core.wmem_max=4194304 ")
+                .doesNotContain("rmem_max");
     }
 
     @Test

@@ -1,9 +1,13 @@
 package dev.throng.internal.io.linux;
 
+import static dev.throng.internal.io.linux.LinuxAbi.SOL_SOCKET;
+import static dev.throng.internal.io.linux.LinuxAbi.SO_RXQ_OVFL;
+import static dev.throng.internal.io.linux.LinuxAbi.SO_TIMESTAMPNS;
 import static dev.throng.internal.io.linux.LinuxAbi.UDP_SEGMENT;
 
 import dev.throng.internal.io.DriverSettings;
 import dev.throng.internal.io.SocketDriverGroup;
+import dev.throng.internal.memory.NativeArena;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.util.HashMap;
@@ -18,6 +22,18 @@ public final class FaultyLibc {
 
     private final Map<String, Function<Object[], Integer>> faults = new HashMap<>();
     private final Map<String, Integer> callCounts = new ConcurrentHashMap<>();
+
+    Function<NativeArena, Libc> binding = FfmLibc::new;
+
+    /** No SO_TIMESTAMPNS and no SO_RXQ_OVFL, as under qemu. */
+    public static FaultyLibc emulator() {
+        var libc = new FaultyLibc();
+        libc.fail("setsockopt", arguments -> {
+            int name = (int) arguments[1] == SOL_SOCKET ? (int) arguments[2] : 0;
+            return name == SO_TIMESTAMPNS || name == SO_RXQ_OVFL ? ENOPROTOOPT : 0;
+        });
+        return libc;
+    }
 
     /** No epoll_pwait2, and no GSO. */
     public static FaultyLibc oldKernel() {
@@ -37,7 +53,7 @@ public final class FaultyLibc {
     }
 
     public SocketDriverGroup open(int driverCount, DriverSettings settings) throws IOException {
-        return EpollDriverGroup.open(driverCount, settings, arena -> wrap(new FfmLibc(arena)));
+        return EpollDriverGroup.open(driverCount, settings, arena -> wrap(binding.apply(arena)));
     }
 
     private Libc wrap(Libc real) {

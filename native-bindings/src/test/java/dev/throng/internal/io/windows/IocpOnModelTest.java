@@ -5,6 +5,8 @@ import static dev.throng.internal.io.windows.WindowsAbi.SOL_SOCKET;
 import static dev.throng.internal.io.windows.WindowsAbi.SO_RCVBUF;
 import static dev.throng.internal.io.windows.WindowsAbi.SO_SNDBUF;
 import static dev.throng.internal.io.windows.WindowsAbi.TCP_NODELAY;
+import static dev.throng.internal.io.windows.WindowsAbi.WSAENOBUFS;
+import static dev.throng.internal.io.windows.WindowsAbi.WSAEWOULDBLOCK;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +15,7 @@ import dev.throng.internal.io.DriverSettings;
 import dev.throng.internal.io.IoFault;
 import dev.throng.internal.io.Rig;
 import dev.throng.internal.io.TcpPeer;
+import dev.throng.internal.io.TrafficCounter;
 import dev.throng.internal.io.UdpPeer;
 import dev.throng.internal.io.UdpSocket;
 import java.io.ByteArrayOutputStream;
@@ -20,10 +23,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -169,8 +175,28 @@ class IocpOnModelTest extends ModelSuite {
         for (int i = 0; i < DatagramSender.IN_FLIGHT_BYTES_MAX / UdpSocket.DATAGRAM_BYTES_MAX + 5; i++) {
             client.send(new byte[1]);
         }
+        rig.until(() -> rig.count(IoFault.SEND_FAILED) >= 5);
         rig.settle();
         assertThat(rig.count(IoFault.SEND_FAILED)).isEqualTo(5);
+        assertThat(rig.first().volume().get(TrafficCounter.DELAYED_SENDS)).isEqualTo(5);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, " + WSAENOBUFS, "false, " + WSAEWOULDBLOCK})
+    void datagramsThatWinsockHasNoRoomForLeaveLaterEvenAfterAClose(boolean modern, int error) throws IOException {
+        start(12, modern, 1, ZERO);
+        model.sendErrors.addAll(List.of(modern ? error : 0, 0, error));
+        UdpPeer client = rig.dial();
+        List<byte[]> sent = IntStream.range(0, 10)
+                .mapToObj(index -> Rig.randomBytes(index, index < 5 ? 340 : 500))
+                .toList();
+        sent.forEach(client::send);
+        client.socket.close();
+        rig.until(() -> rig.serverDatagrams.size() == sent.size());
+        rig.settle();
+
+        assertThat(rig.serverDatagrams).map(UdpPeer.Datagram::bytes).containsExactlyInAnyOrderElementsOf(sent);
+        assertThat(rig.count(IoFault.SEND_FAILED)).isZero();
     }
 
     @Test

@@ -21,6 +21,7 @@ import dev.throng.internal.memory.RawMemory;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -66,6 +67,10 @@ public final class WinsockModel implements Winsock {
     boolean withholdsAcks;
     boolean shortensSends;
     boolean refusesSegments;
+
+    /** What the next datagram sends fail with, where zero lets one through. */
+    final ArrayDeque<Integer> sendErrors = new ArrayDeque<>();
+
     int sendsInFlightPeak;
     int segmentedSendCount;
     int lostDatagramCount;
@@ -273,7 +278,8 @@ public final class WinsockModel implements Winsock {
 
     @Override
     public synchronized int WSASendMsg(long handle, long message, long overlapped) {
-        return udp.send(socket(handle), message, overlapped);
+        int error = sendErrors.isEmpty() ? 0 : sendErrors.remove();
+        return error != 0 ? -error : udp.send(socket(handle), message, overlapped);
     }
 
     @Override

@@ -131,13 +131,17 @@ final class PrometheusMetrics {
         String help = "Without IP and transport headers.";
         out.counter("throng_received_bytes", help, counters.volume(TrafficCounter.RECEIVED_BYTES));
         out.counter("throng_sent_bytes", help, counters.volume(TrafficCounter.SENT_BYTES));
+        long delayed = counters.volume(TrafficCounter.DELAYED_SENDS);
+        out.counter("throng_delayed_sends", "Datagrams that had to wait for room in the send buffer.", delayed);
         out.counter("throng_io_wakeups", "How often the I/O threads have slept and woken.", counters.ioWakeUpCount());
         Map<String, Long> counts = counters.drops();
         Map<Labels, Long> drops = new HashMap<>();
         DROP_REASONS.forEach(reason -> drops.put(Labels.of("reason", reason), counts.getOrDefault(reason, 0L)));
         Long byKernel = requireNonNull(drops.remove(Labels.of("reason", "kernel_drop")));
         out.counter("throng_drops", "What the server turned away or failed to do.", drops);
-        out.counter("throng_kernel_drops", "Datagrams that Linux dropped for a full receive buffer.", byKernel);
+        if (counters.countsKernelDrops()) {
+            out.counter("throng_kernel_drops", "Datagrams that Linux dropped for a full receive buffer.", byKernel);
+        }
     }
 
     private void addThreads(PrometheusScrape out) {

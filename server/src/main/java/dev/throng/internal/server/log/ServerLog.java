@@ -40,13 +40,15 @@ public final class ServerLog implements AutoCloseable {
     private final GcPauses pauses = new GcPauses();
     private final LogFiles files;
     private final List<TickTimes> ticks;
+    private final boolean countsKernelDrops;
     private Reading last = read(Map.of());
     private boolean closed;
 
     /** The clocks and the running totals at one moment. */
     private record Reading(long unixMs, long wallNs, long cpuNs, long kernelDropCount, long otherDropCount) {}
 
-    private ServerLog(LogFiles files, List<TickTimes> ticks) {
+    private ServerLog(LogFiles files, List<TickTimes> ticks, boolean countsKernelDrops) {
+        this.countsKernelDrops = countsKernelDrops;
         this.files = files;
         this.ticks = ticks;
     }
@@ -54,15 +56,16 @@ public final class ServerLog implements AutoCloseable {
     /**
      * Starts a log in a folder, which is made if need be.
      *
+     * @param countsKernelDrops if not, that column is left empty
      * @throws SetupException if the folder cannot be written
      */
-    public static ServerLog open(Path folder, List<TickTimes> ticks) {
-        return open(folder, ticks, BYTES_MAX);
+    public static ServerLog open(Path folder, List<TickTimes> ticks, boolean countsKernelDrops) {
+        return open(folder, ticks, countsKernelDrops, BYTES_MAX);
     }
 
-    static ServerLog open(Path folder, List<TickTimes> ticks, long bytesMax) {
+    static ServerLog open(Path folder, List<TickTimes> ticks, boolean countsKernelDrops, long bytesMax) {
         try {
-            var log = new ServerLog(new LogFiles(folder, bytesMax), ticks);
+            var log = new ServerLog(new LogFiles(folder, bytesMax), ticks, countsKernelDrops);
             log.start();
             return log;
         } catch (IOException failure) {
@@ -135,10 +138,10 @@ public final class ServerLog implements AutoCloseable {
     private String rowOf(int clientCount, Reading now) {
         return String.format(
                 Locale.ROOT,
-                "%d,%d,%d,%d,%.3f,%d\n",
+                "%d,%d,%s,%d,%.3f,%d\n",
                 now.unixMs(),
                 clientCount,
-                now.kernelDropCount() - last.kernelDropCount(),
+                countsKernelDrops ? Long.toString(now.kernelDropCount() - last.kernelDropCount()) : "",
                 now.otherDropCount() - last.otherDropCount(),
                 (double) (now.cpuNs() - last.cpuNs()) / Math.max(CPU_WINDOW_MIN_NS, now.wallNs() - last.wallNs()),
                 ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());

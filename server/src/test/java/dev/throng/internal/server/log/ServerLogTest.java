@@ -44,7 +44,7 @@ class ServerLogTest {
     @Test
     void eachRecordHoldsOnlyItsOwnSecondAndCanBeReadAtOnce() throws IOException {
         long startMs = System.currentTimeMillis();
-        try (ServerLog log = ServerLog.open(folder, List.of(first, second))) {
+        try (ServerLog log = ServerLog.open(folder, List.of(first, second), true)) {
             first.record(50_000, 2_000_000);
             second.record(70_000, 3_000_000);
             log.record(7, Map.of("kernel_drop", 5L, "bad_tag", 1L, "replayed", 2L));
@@ -68,6 +68,14 @@ class ServerLogTest {
     }
 
     @Test
+    void kernelDropsThatNobodyCountsAreNotAZero() throws IOException {
+        try (ServerLog log = ServerLog.open(folder, List.of(), false)) {
+            log.record(7, Map.of("bad_tag", 1L));
+            assertThat(rows("server.csv").getLast()).matches("\\d{13},7,,1,.*");
+        }
+    }
+
+    @Test
     void takingTheRecentTicksLeavesTheTotals() {
         first.record(1000, 1000);
         first.moveRecentTo(TickTimes.newHistogramNs(), TickTimes.newHistogramNs());
@@ -79,7 +87,7 @@ class ServerLogTest {
     @Test
     @Timeout(30)
     void aRealCollectionIsLogged() throws Exception {
-        try (ServerLog log = ServerLog.open(folder, List.of())) {
+        try (ServerLog log = ServerLog.open(folder, List.of(), true)) {
             System.gc();
             while (histograms("gc_pause").isEmpty()) {
                 Thread.sleep(10);
@@ -105,7 +113,7 @@ class ServerLogTest {
     @Test
     void earlierLogsAreKeptUnderNumbers() throws IOException {
         for (int run = 1; run <= 3; run++) {
-            try (ServerLog log = ServerLog.open(folder, List.of())) {
+            try (ServerLog log = ServerLog.open(folder, List.of(), true)) {
                 log.record(run, Map.of());
             }
         }
@@ -117,11 +125,11 @@ class ServerLogTest {
 
     @Test
     void aFolderInUseOrAFileIsRefused() {
-        try (ServerLog _ = ServerLog.open(folder, List.of())) {
-            assertThatThrownBy(() -> ServerLog.open(folder, List.of()))
+        try (ServerLog _ = ServerLog.open(folder, List.of(), true)) {
+            assertThatThrownBy(() -> ServerLog.open(folder, List.of(), true))
                     .isInstanceOf(SetupException.class)
                     .hasMessageContaining("another server");
-            assertThatThrownBy(() -> ServerLog.open(folder.resolve("server.hlog"), List.of()))
+            assertThatThrownBy(() -> ServerLog.open(folder.resolve("server.hlog"), List.of(), true))
                     .isInstanceOf(SetupException.class)
                     .hasMessageContaining("a file of that name exists");
         }
@@ -129,7 +137,7 @@ class ServerLogTest {
 
     @Test
     void atItsLimitTheLogEndsOnAWholeLine() throws IOException {
-        try (ServerLog log = ServerLog.open(folder, List.of(first), 2000)) {
+        try (ServerLog log = ServerLog.open(folder, List.of(first), true, 2000)) {
             for (int i = 0; i < 100; i++) {
                 first.record(1000, 1000);
                 log.record(0, Map.of());
