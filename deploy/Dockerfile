@@ -10,7 +10,9 @@ RUN apt-get update \
 COPY lib /opt/throng/lib
 COPY throng throng.jar jvm.options /opt/throng/
 
-USER throng
+# The key must belong to this user: throng token --new-key game.key --reader 7777
+# Kubernetes can check runAsNonRoot only against a number.
+USER 7777
 ENV THRONG_CONFIG=/etc/throng/throng.toml THRONG_DATA_DIR=/var/lib/throng
 VOLUME /var/lib/throng
 EXPOSE 7777/udp 7777/tcp

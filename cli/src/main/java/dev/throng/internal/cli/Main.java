@@ -15,6 +15,7 @@ import dev.throng.internal.cli.sample.SampleCommand;
 import dev.throng.internal.cli.serve.ConfigCommand;
 import dev.throng.internal.cli.serve.DoctorCommand;
 import dev.throng.internal.cli.serve.ServeCommand;
+import dev.throng.internal.cli.settings.PathParser;
 import dev.throng.internal.cli.settings.ValueParsers;
 import dev.throng.internal.cluster.map.TileShape;
 import dev.throng.internal.impair.ImpairedDirection;
@@ -22,6 +23,7 @@ import dev.throng.internal.impair.NetworkProfile;
 import dev.throng.internal.load.plan.LoadTransport;
 import dev.throng.internal.os.DriverKind;
 import dev.throng.net.Channel;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -88,6 +90,7 @@ public final class Main {
                 .setExpandAtFiles(false)
                 .setExecutionStrategy(Main::execute)
                 .setUsageHelpAutoWidth(true)
+                .registerConverter(Path.class, PathParser::parse)
                 .registerConverter(Duration.class, ValueParsers::duration)
                 .registerConverter(TileShape.class, ValueParsers.oneOf(TileShape.values()))
                 .registerConverter(LoadTransport.class, ValueParsers.oneOf(LoadTransport.values()))
@@ -99,7 +102,8 @@ public final class Main {
                 .setParameterExceptionHandler((mistake, _) -> refuse(mistake.getCommandLine(), describe(mistake)))
                 .setExecutionExceptionHandler((failure, command, _) -> {
                     if (failure instanceof SetupException setup) {
-                        return refuse(command, String.valueOf(setup.getMessage()));
+                        int usage = refuse(command, String.valueOf(setup.getMessage()));
+                        return command.getCommand() instanceof BaseCommand own ? own.exitCodeOf(setup) : usage;
                     }
                     throw failure;
                 });

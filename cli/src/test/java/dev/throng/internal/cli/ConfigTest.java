@@ -11,6 +11,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -109,6 +110,11 @@ class ConfigTest {
             port = 70000 | port: --port must be from 0 to 65535
             port = "seven" | port: 'seven' is not an int
             admin-bind = "0.0.0.0" | admin-bind: --admin-bind 0.0.0.0 is not loopback
+            log-dir = "" | log-dir: the path is empty
+            data-dir = " " | data-dir: the path is empty
+            game-jar = [""] | game-jar: the path is empty
+            class-path = "" | class-path: the path is empty
+            retry-exit-code = 0 | must be from 1 to 125
             save-interval = 30 | such as 500ms
             warmup = "61s" | warmup: --warmup must be at most 60s
             preset = "chess" | preset: there is no preset 'chess'
@@ -124,11 +130,43 @@ class ConfigTest {
 
     @Test
     void aMistakeNamesItsVariable() throws IOException {
-        environment.put("THRONG_PORT", "tcp://127.0.0.1:1");
-        assertThat(config("game = \"echo\"")).startsWith("throng: THRONG_PORT: 'tcp");
+        environment.put("THRONG_PORT", "127.0.0.1:1");
+        assertThat(config("game = \"echo\"")).startsWith("throng: THRONG_PORT: '127");
 
         environment.put("THRONG_DATABSE", "x");
         assertThat(config("game = \"echo\"")).contains("did you mean THRONG_DATABASE?");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"THRONG, udp", "THRONG_ADMIN, tcp", "THRONG_ADMN, tcp", "THRONG_DB, sctp"})
+    void theVariablesOfAKubernetesServiceAreNoSettings(String service, String protocol) throws IOException {
+        String plain = config("game = \"echo\"");
+        String url = protocol + "://[::1]:7000";
+        String port = service + "_PORT_7000_" + protocol.toUpperCase(Locale.ROOT);
+        environment.putAll(
+                Map.of(service + "_PORT", url, port, url, port + "_PROTO", protocol, port + "_PORT", "7000"));
+        environment.putAll(Map.of(service + "_SERVICE_HOST", "::1", service + "_SERVICE_PORT", "7000"));
+
+        assertThat(config("game = \"echo\"")).isEqualTo(plain);
+
+        environment.put("THRONG_PORT", "7001");
+        assertThat(config("game = \"echo\"")).contains("port = 7001 # THRONG_PORT");
+    }
+
+    @Test
+    void theVariablesOfADockerLinkAreNoSettings() throws IOException {
+        environment.putAll(Map.of("THRONG_NAME", "/web/throng", "THRONG_ENV_BIND", "x"));
+        assertThat(config("game = \"echo\"")).contains("bind = \"127.0.0.1\" # default");
+
+        environment.put("THRONG_NAME", "arena");
+        assertThat(config("game = \"echo\"")).contains("did you mean THRONG_GAME?");
+    }
+
+    @Test
+    void anEmptyPathInAVariablesListIsRefused() throws IOException {
+        environment.put("THRONG_GAME_JAR", "game.jar,");
+
+        assertThat(config("")).startsWith("throng: THRONG_GAME_JAR: the path is empty");
     }
 
     @Test

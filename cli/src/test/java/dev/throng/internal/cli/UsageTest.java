@@ -99,6 +99,12 @@ class UsageTest {
             report --merge src target                        | --merge needs --out
             report src target --server-log src               | needs one run
             token 192.0.2.1:7777                             | needs --key-file
+            token --reader nobody                            | needs --new-key
+            token --new-key key --reader no/such             | no such account
+            token --new-key=                                 | the path is empty
+            serve --game echo --log-dir=                     | the path is empty
+            serve --game echo --class-path=                  | the path is empty
+            load 127.0.0.1:7 --scenario echo --out=          | the path is empty
             token --timeout 0s                               | from 1s
             token --new-key key --client-id 1                | no other argument
             serve --game arena --preset chess                | [crowd, phoenix]

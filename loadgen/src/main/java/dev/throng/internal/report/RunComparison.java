@@ -73,7 +73,7 @@ public record RunComparison(List<RunResult> results, boolean firstCounts, List<S
     private static List<String> notesOnBaseline(List<Threshold> thresholds) {
         return thresholds.stream().anyMatch(Threshold::limitsChange)
                 ? List.of()
-                : List.of("no threshold limits a change, as \"p99<+10%\" does, so the baseline decides nothing");
+                : List.of("no threshold limits a change, as \"p99 < +10%\" does, so the baseline decides nothing");
     }
 
     private static List<Threshold> ownThresholds(List<RunResult> results, boolean firstCounts, List<String> notes) {

@@ -14,7 +14,7 @@ public interface SocketDriverGroup extends AutoCloseable {
      *
      * @param address port 0 picks a free port, and {@code ::} serves IPv4 too
      * @param acceptor called by the first driver with each new connection, which must then be adopted or refused
-     * @throws BindException if the port is in use
+     * @throws BindException if the port is in use, or the address is not one of this machine's
      */
     PortBinding bind(InetSocketAddress address, Consumer<AcceptedSocket> acceptor) throws IOException;
 

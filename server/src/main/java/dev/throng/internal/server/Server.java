@@ -186,9 +186,8 @@ public final class Server implements AutoCloseable {
                     server.workers, server.logWriter, server.watchdog, server.stalls, database, processors.iterator());
             return server;
         } catch (IOException refused) {
-            throw new SetupException(
-                    "cannot listen on " + SocketAddressBuffer.of(config.address()) + ": " + refused.getMessage(),
-                    refused);
+            throw SetupException.cannotListen(
+                    SocketAddressBuffer.of(config.address()).toString(), refused);
         } catch (OutOfMemoryError exhausted) {
             throw new SetupException(
                     "cannot start: " + exhausted.getMessage() + "; lower --io-threads or --max-clients", exhausted);
@@ -227,6 +226,11 @@ public final class Server implements AutoCloseable {
     /** Makes the health check cover a thread that the caller runs. */
     public void watch(WatchedThread thread) {
         watchdog.watch(thread);
+    }
+
+    /** Rises once a second for as long as the thread that looks for stuck threads is itself running. */
+    public long watchdogRounds() {
+        return watchdog.rounds();
     }
 
     /** Whether the server has failed, or is about to for lack of memory. This neither allocates nor waits. */

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -66,6 +67,7 @@ final class Watchdog implements Runnable {
     private volatile boolean stopping;
     private volatile @Nullable Thread thread;
     private volatile @Nullable AllocationWaiter allocationWaiter;
+    private final AtomicLong rounds = new AtomicLong();
     private int exhaustedSeconds;
 
     Watchdog(List<TickWorker> ticks, HeapReserve heap, CompletableFuture<Throwable> failure) {
@@ -130,6 +132,10 @@ final class Watchdog implements Runnable {
         return 0;
     }
 
+    long rounds() {
+        return rounds.get();
+    }
+
     /** From now on stalls are only measured, since threads are ending and the stop has its own time limit. */
     void onServerStopping() {
         isServerStopping = true;
@@ -150,6 +156,7 @@ final class Watchdog implements Runnable {
             } catch (OutOfMemoryError _) {
                 // The next call of checkHeap handles the shortage.
             }
+            rounds.incrementAndGet();
             long wakeNs = System.nanoTime() + SECONDS.toNanos(1);
             while (!stopping && wakeNs - System.nanoTime() > 0) {
                 LockSupport.parkNanos(wakeNs - System.nanoTime());

@@ -2,6 +2,7 @@ package dev.throng.internal.cli.command;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.throng.internal.base.SetupException;
 import dev.throng.internal.cli.settings.CommandFlags;
 import java.io.PrintWriter;
 import java.util.Objects;
@@ -31,6 +32,11 @@ public abstract class BaseCommand implements Callable<Integer> {
 
     public final CommandFlags flags(String... typedOnly) {
         return new CommandFlags(requireNonNull(spec).commandLine(), typedOnly);
+    }
+
+    /** What the process exits with when this command is refused. */
+    public int exitCodeOf(SetupException refusal) {
+        return ExitCode.USAGE;
     }
 
     public static String version() {

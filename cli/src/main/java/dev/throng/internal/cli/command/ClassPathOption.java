@@ -2,6 +2,7 @@ package dev.throng.internal.cli.command;
 
 import dev.throng.game.GameProvider;
 import dev.throng.internal.base.SetupException;
+import dev.throng.internal.cli.settings.PathParser;
 import dev.throng.internal.server.GameLoader;
 import java.io.File;
 import java.io.IOException;
@@ -37,7 +38,9 @@ public final class ClassPathOption {
         Stream<String> entries = Stream.ofNullable(path).flatMap(Pattern.compile(File.pathSeparator)::splitAsStream);
         URL[] urls = Stream.concat(
                         jars.stream().map(ClassPathOption::urlOfJar),
-                        entries.map(entry -> urlOf("--class-path", entry)))
+                        entries.map(entry -> urlOf(
+                                "--class-path",
+                                PathParser.parse("--class-path", entry).toString())))
                 .toArray(URL[]::new);
         if (urls.length > 0) {
             Thread.currentThread()

@@ -134,8 +134,11 @@ public final class StorageOptions {
     private void takeLock(Path chosen) throws IOException {
         lock = DataFolderLock.tryTake(chosen);
         if (lock == null) {
-            throw new SetupException("another server is using the saves in " + chosen
-                    + "; stop it, give this one a --data-dir of its own, or let both share PostgreSQL with --database");
+            throw new SetupException(
+                    "another server is using the saves in " + chosen
+                            + "; stop it, give this one a --data-dir of its own, or let both share PostgreSQL with --database",
+                    null,
+                    /* isTemporary= */ true);
         }
     }
 

@@ -1,9 +1,11 @@
 package dev.throng.internal.cli.keys;
 
 import dev.throng.internal.base.SetupException;
+import dev.throng.internal.cli.settings.PathParser;
 import dev.throng.internal.os.HostOs;
 import dev.throng.token.ServerKey;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +48,11 @@ public final class KeyFiles {
     }
 
     private static SetupException unusable(String flag, Path file, IOException failure) {
-        return new SetupException("cannot use " + flag + " " + file + ": " + SetupException.explain(failure), failure);
+        String fix = failure instanceof AccessDeniedException
+                ? "; let this account read it, as throng token --new-key FILE --reader ACCOUNT does for a new key"
+                : "";
+        return new SetupException(
+                "cannot use " + flag + " " + file + ": " + SetupException.explain(failure) + fix, failure);
     }
 
     /** The generated key for players' tokens. */
@@ -89,10 +95,12 @@ public final class KeyFiles {
     public static Path home() {
         String chosen = System.getenv("THRONG_HOME");
         if (chosen != null && !chosen.isEmpty()) {
-            return Path.of(chosen);
+            return PathParser.parse("THRONG_HOME", chosen);
         }
         String home = HostOs.CURRENT == HostOs.WINDOWS ? null : System.getenv("HOME");
-        return Path.of(home == null || home.isEmpty() ? System.getProperty("user.home") : home, ".throng");
+        return PathParser.parse(
+                        "the home folder", home == null || home.isEmpty() ? System.getProperty("user.home") : home)
+                .resolve(".throng");
     }
 
     private static boolean isOpenToOthers(Path file) throws IOException {

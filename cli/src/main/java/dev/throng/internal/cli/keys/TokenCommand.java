@@ -13,10 +13,14 @@ import dev.throng.internal.server.admin.DevAccount;
 import dev.throng.token.ServerKey;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
+import java.nio.file.attribute.UserPrincipal;
+import java.nio.file.attribute.UserPrincipalNotFoundException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -35,6 +39,13 @@ public final class TokenCommand extends BaseCommand {
             paramLabel = "FILE",
             description = "Mint nothing, but write a new key that only you can read.")
     private @Nullable Path newKeyFile;
+
+    @Option(
+            names = "--reader",
+            paramLabel = "ACCOUNT",
+            description = "With --new-key, the account of a service that is to read the key."
+                    + " On Linux it becomes the file's owner, and may be a user id.")
+    private @Nullable String readerName;
 
     @Option(
             names = "--client-id",
@@ -72,13 +83,17 @@ public final class TokenCommand extends BaseCommand {
     @Override
     public Integer call() {
         CommandLine command = requireNonNull(spec).commandLine();
-        if (newKeyFile != null && command.getParseResult().matchedArgs().size() > 1) {
-            throw new SetupException("--new-key mints no token, so it takes no other argument");
+        if (newKeyFile != null && command.getParseResult().matchedArgs().size() > (readerName == null ? 1 : 2)) {
+            throw new SetupException("--new-key mints no token, so it takes no other argument than --reader");
+        }
+        if (newKeyFile == null && readerName != null) {
+            throw new SetupException("--reader needs --new-key");
         }
         Path file = newKeyFile != null ? newKeyFile : outFile;
         try {
             if (newKeyFile != null) {
-                ServerKey.generate().writeNew(newKeyFile);
+                String line = HexFormat.of().formatHex(ServerKey.generate().toBytes()) + "\n";
+                SecretFiles.writeNew(newKeyFile, line.getBytes(UTF_8), reader());
             } else if (outFile != null) {
                 SecretFiles.writeNew(outFile, mint());
                 noteDefaultId();
@@ -88,6 +103,19 @@ public final class TokenCommand extends BaseCommand {
             return ExitCode.OK;
         } catch (IOException failure) {
             throw new SetupException("cannot write " + file + ": " + SetupException.explain(failure), failure);
+        }
+    }
+
+    private @Nullable UserPrincipal reader() throws IOException {
+        try {
+            return readerName == null
+                    ? null
+                    : FileSystems.getDefault().getUserPrincipalLookupService().lookupPrincipalByName(readerName);
+        } catch (UserPrincipalNotFoundException unknown) {
+            throw new SetupException(
+                    "--reader names '" + readerName
+                            + "', but there is no such account; add the user, or install the service, first",
+                    unknown);
         }
     }
 

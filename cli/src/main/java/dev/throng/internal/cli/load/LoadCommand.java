@@ -75,7 +75,7 @@ public final class LoadCommand extends SocketDriverCommand {
     @Option(
             names = "--baseline",
             paramLabel = "DIR",
-            description = "The repeats that a threshold such as \"p99<+10%%\" measures its change from.")
+            description = "The repeats that a threshold such as \"p99 < +10%%\" measures its change from.")
     private @Nullable Path baselineFolder;
 
     @Option(
@@ -210,7 +210,7 @@ public final class LoadCommand extends SocketDriverCommand {
             throw new SetupException("--max-clients needs --find-capacity; --clients says how many to run");
         }
         if (findsCapacity && options.thresholdTexts.isEmpty()) {
-            throw new SetupException("--find-capacity needs a --threshold, such as \"p99<60ms\"");
+            throw new SetupException("--find-capacity needs a --threshold, such as \"p99 < 60ms\"");
         }
         if (findsCapacity && options.traffic.inFlight != null) {
             throw new SetupException("--find-capacity needs a schedule, and --closed-loop has none");

@@ -73,7 +73,7 @@ final class LoadOptions {
     @Option(
             names = "--threshold",
             paramLabel = "LIMIT",
-            description = "Such as \"p99<60ms\" or \"loss<0.1%%\". Repeat it for each. A miss exits with 1.")
+            description = "Such as \"p99 < 60ms\" or \"loss < 0.1%%\". Repeat it for each. A miss exits with 1.")
     List<String> thresholdTexts = new ArrayList<>();
 
     @Option(

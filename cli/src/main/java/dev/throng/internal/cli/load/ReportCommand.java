@@ -47,13 +47,13 @@ public final class ReportCommand extends BaseCommand {
     @Option(
             names = "--threshold",
             paramLabel = "LIMIT",
-            description = "Such as \"p99<60ms\" or \"loss<0.1%%\". Repeat it for each. Default: the run's own.")
+            description = "Such as \"p99 < 60ms\" or \"loss < 0.1%%\". Repeat it for each. Default: the run's own.")
     private List<String> thresholdTexts = new ArrayList<>();
 
     @Option(
             names = "--baseline",
             paramLabel = "DIR",
-            description = "The repeats that a threshold such as \"p99<+10%%\" measures its change from.")
+            description = "The repeats that a threshold such as \"p99 < +10%%\" measures its change from.")
     private @Nullable Path baselineFolder;
 
     @Option(names = "--server-log", paramLabel = "DIR", description = "The server's logs, to draw beside the run.")

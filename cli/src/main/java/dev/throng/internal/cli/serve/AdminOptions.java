@@ -108,8 +108,7 @@ public final class AdminOptions {
                 return open(0, token, keySource, server, config);
             }
             server.close();
-            throw new SetupException(
-                    "cannot listen on --admin-port " + wanted + " of " + host + ": " + refused.getMessage(), refused);
+            throw SetupException.cannotListen("--admin-port " + wanted + " of " + host, refused);
         }
     }
 }

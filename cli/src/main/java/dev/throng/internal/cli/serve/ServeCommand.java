@@ -93,6 +93,11 @@ public final class ServeCommand extends ServerSettingsCommand {
         }
     }
 
+    @Override
+    public int exitCodeOf(SetupException refusal) {
+        return refusal.isTemporary() ? retryExitCode : ExitCode.USAGE;
+    }
+
     /** A proxy only passes snapshots on, and so has no scene to warm. */
     private ServerWarmup warmUp(Server server, ServerConfig config, Duration length) {
         boolean hasScene =
@@ -122,13 +127,16 @@ public final class ServeCommand extends ServerSettingsCommand {
     }
 
     private void serve(ServerConfig config, Server server, AdminServer adminServer, CompletableFuture<?> end) {
+        var systemd = new SystemdNotifier(environment);
         while (!end.isDone() && !server.isReady()) {
             LockSupport.parkNanos(POLL_NS);
         }
         if (!end.isDone()) {
             runWithin(PRINT_TIMEOUT, "throng-print", () -> ServerOutput.printReady(config, server, adminServer, out()));
+            systemd.onReady(server::watchdogRounds, server::isFailing);
         }
         end.join();
+        systemd.onStopping();
         server.drain();
         // A signal can come while the heap is full, and even a line of the log needs memory.
         while (server.isHoldingHeapReserve()) {

@@ -2,6 +2,7 @@ package dev.throng.internal.cli.serve;
 
 import dev.throng.game.GameProvider;
 import dev.throng.internal.base.SetupException;
+import dev.throng.internal.cli.command.ExitCode;
 import dev.throng.internal.cli.command.GameCommand;
 import dev.throng.internal.cli.command.SocketDriverCommand;
 import dev.throng.internal.cli.data.StorageOptions;
@@ -9,6 +10,7 @@ import dev.throng.internal.cli.keys.SecurityOptions;
 import dev.throng.internal.cli.settings.CommandFlags;
 import dev.throng.internal.cli.settings.EnvironmentSettings;
 import dev.throng.internal.cli.settings.FileOrEnvSetting;
+import dev.throng.internal.cli.settings.PathParser;
 import dev.throng.internal.cli.settings.TomlFile;
 import dev.throng.internal.cli.settings.ValueParsers;
 import dev.throng.internal.server.Server;
@@ -58,6 +60,13 @@ public abstract class ServerSettingsCommand extends SocketDriverCommand implemen
                     "How long a thread may be stuck before the server saves and exits. Default: ${DEFAULT-VALUE}.")
     Duration stallTimeout = Server.DEFAULT_STALL_TIMEOUT;
 
+    @Option(
+            names = "--retry-exit-code",
+            paramLabel = "N",
+            description = "The exit code of a start that may work later, as when the port is taken."
+                    + " Default: ${DEFAULT-VALUE}, as for wrong settings.")
+    int retryExitCode = ExitCode.USAGE;
+
     @Mixin
     final ServerOptions options = new ServerOptions();
 
@@ -106,7 +115,7 @@ public abstract class ServerSettingsCommand extends SocketDriverCommand implemen
         String named = environment
                 .getOrDefault(EnvironmentSettings.PREFIX + "CONFIG", "")
                 .strip();
-        Path file = configFile != null || named.isEmpty() ? configFile : Path.of(named);
+        Path file = configFile != null || named.isEmpty() ? configFile : PathParser.parse("THRONG_CONFIG", named);
         return file == null ? List.of() : TomlFile.read(file);
     }
 
@@ -115,6 +124,7 @@ public abstract class ServerSettingsCommand extends SocketDriverCommand implemen
         if (stallTimeout.compareTo(Server.STALL_TIMEOUT_MIN) < 0) {
             throw new SetupException("--stall-timeout must be at least " + Server.STALL_TIMEOUT_MIN.toSeconds() + "s");
         }
+        ValueParsers.inRange("--retry-exit-code", retryExitCode, 1, 125);
         InetSocketAddress address = ValueParsers.address(host, ValueParsers.inRange("--port", port, 0, 65_535));
         return options.toConfig(
                 provider,

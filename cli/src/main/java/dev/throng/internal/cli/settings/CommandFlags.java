@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.throng.internal.base.SetupException;
 import java.io.File;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -179,7 +178,7 @@ public final class CommandFlags {
                 .filter(usedByWord::containsKey)
                 .findFirst()
                 .map(usedByWord::get)
-                .map(setting -> setting.mistake(message))
+                .map(setting -> refusal.at(setting.place()))
                 .orElse(refusal);
     }
 
@@ -207,7 +206,8 @@ public final class CommandFlags {
     }
 
     public static List<String> withPaths(ArgSpec argument, List<String> values, UnaryOperator<Path> move) {
-        UnaryOperator<String> moveOne = path -> move.apply(Path.of(path)).toString();
+        UnaryOperator<String> moveOne =
+                path -> move.apply(PathParser.parse(path)).toString();
         if (argument instanceof OptionSpec option && option.longestName().equals("--class-path")) {
             return values.stream()
                     .map(list -> Pattern.compile(File.pathSeparator)
@@ -238,7 +238,7 @@ public final class CommandFlags {
             // Each value is joined to its flag, so one that starts with a dash cannot be a flag that was meant as such.
             command.setAllowOptionsAsOptionParameters(true);
             command.parseArgs(givenWords().toArray(String[]::new));
-        } catch (ParameterException | InvalidPathException wrong) {
+        } catch (ParameterException | TypeConversionException wrong) {
             // picocli wraps a converter's message in one that names the flag, which the setting's place already does.
             Throwable reason = wrong.getCause() instanceof TypeConversionException cause ? cause : wrong;
             throw setting.mistake(String.valueOf(reason.getMessage()));

@@ -26,8 +26,9 @@ public final class EnvironmentSettings {
      */
     public static List<FileOrEnvSetting> read(Map<String, String> environment, CommandFlags flags) {
         List<FileOrEnvSetting> settings = new ArrayList<>();
+        var links = new ContainerLinks(environment);
         new TreeMap<>(environment).forEach((name, text) -> {
-            if (!name.startsWith(PREFIX) || text.isBlank()) {
+            if (!name.startsWith(PREFIX) || text.isBlank() || links.hasSet(name)) {
                 return;
             }
             String key = keyOf(name);

@@ -138,7 +138,9 @@ public final class ValueParsers {
         try {
             return new InetSocketAddress(InetAddress.getAllByName(host)[0], port);
         } catch (UnknownHostException unknown) {
-            throw new SetupException("'" + host + "' is neither an IP address nor a known host name", unknown);
+            // Java does not tell a name that does not exist from a resolver that is not up yet.
+            throw new SetupException(
+                    "'" + host + "' is neither an IP address nor a known host name", unknown, /* isTemporary= */ true);
         }
     }
 

@@ -100,8 +100,7 @@ public final class SocketServerMesh implements ServerMesh, EndpointOwner {
         try {
             thread = threads.open(address, policy, epochNs, this);
         } catch (IOException refused) {
-            String problem = SocketAddressBuffer.of(address) + ": " + refused.getMessage();
-            throw new SetupException("cannot listen on --cluster-address " + problem, refused);
+            throw SetupException.cannotListen("--cluster-address " + SocketAddressBuffer.of(address), refused);
         }
     }
 

@@ -30,7 +30,7 @@ public record Threshold(
     public static Threshold parse(String typed) {
         Matcher form = FORM.matcher(typed.strip().toLowerCase(Locale.ROOT));
         if (!form.matches()) {
-            throw refusal(typed, "write one such as \"p99<60ms\", \"loss<=0.1%\" or \"p99<+10%\", in quotes");
+            throw refusal(typed, "write one such as \"p99 < 60ms\", \"loss <= 0.1%\" or \"p99 < +10%\", in quotes");
         }
         boolean inclusive = form.group(2).equals("<=");
         var amount = new BigDecimal(form.group(4));
@@ -121,7 +121,7 @@ public record Threshold(
             case PERCENT -> {
                 if (!unit.equals("%") || amount.doubleValue() > 100) {
                     throw new IllegalArgumentException(
-                            figure.row() + " takes a percentage up to 100, as in \"" + figure.row() + "<0.1%\"");
+                            figure.row() + " takes a percentage up to 100, as in \"" + figure.row() + " < 0.1%\"");
                 }
                 yield amount.doubleValue();
             }
@@ -139,7 +139,7 @@ public record Threshold(
             case "us" -> 3;
             case "ms" -> 6;
             case "s" -> 9;
-            default -> throw new IllegalArgumentException("a time takes us, ms or s, as in \"p99<60ms\"");
+            default -> throw new IllegalArgumentException("a time takes us, ms or s, as in \"p99 < 60ms\"");
         };
     }
 

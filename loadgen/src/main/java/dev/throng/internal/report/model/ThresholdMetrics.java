@@ -56,8 +56,8 @@ public final class ThresholdMetrics {
         }
         Matcher percentile = PERCENTILE.matcher(name);
         if (!percentile.matches()) {
-            throw new IllegalArgumentException("it must limit loss, max or a percentile, as in \"p99.9<1s\" or"
-                    + " \"connect.p99<1s\", or request.NAME.failed, or one of "
+            throw new IllegalArgumentException("it must limit loss, max or a percentile, as in \"p99.9 < 1s\" or"
+                    + " \"connect.p99 < 1s\", or request.NAME.failed, or one of "
                     + SINGLES.stream().skip(1).map(ThresholdMetric::row).toList());
         }
         String row = requireNonNullElse(percentile.group(1), DurationMetric.LATENCY.key());

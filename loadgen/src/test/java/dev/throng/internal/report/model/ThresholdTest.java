@@ -45,8 +45,8 @@ class ThresholdTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             p99          | in quotes
-            p99>60ms     | such as "p99<60ms"
-            p99<0,5ms    | such as "p99<60ms"
+            p99>60ms     | such as "p99 < 60ms"
+            p99<0,5ms    | such as "p99 < 60ms"
             p99<60       | us, ms or s
             p99<1%       | us, ms or s
             p999<60ms    | as in p99.9

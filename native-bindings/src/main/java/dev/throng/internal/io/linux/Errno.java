@@ -26,7 +26,7 @@ final class Errno {
             return result;
         }
         String message = explain(-result) + " (" + call + ", errno " + -result + ")";
-        throw -result == EADDRINUSE ? new BindException(message) : new IOException(message);
+        throw -result == EADDRINUSE || -result == EADDRNOTAVAIL ? new BindException(message) : new IOException(message);
     }
 
     private static String explain(int errno) {

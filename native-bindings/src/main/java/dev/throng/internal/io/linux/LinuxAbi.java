@@ -5,6 +5,7 @@ package dev.throng.internal.io.linux;
  * every one against the headers.
  */
 final class LinuxAbi {
+    static final int AF_UNIX = 1;
     static final int AF_INET6 = 10;
     static final int SOCK_STREAM = 1;
     static final int SOCK_DGRAM = 2;

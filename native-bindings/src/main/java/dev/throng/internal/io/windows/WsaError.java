@@ -34,7 +34,9 @@ final class WsaError {
         }
         int code = (int) -result;
         String message = explain(code) + " (" + call + ", error " + code + ")";
-        throw code == WSAEADDRINUSE || code == WSAEACCES ? new BindException(message) : new IOException(message);
+        throw code == WSAEADDRINUSE || code == WSAEACCES || code == WSAEADDRNOTAVAIL
+                ? new BindException(message)
+                : new IOException(message);
     }
 
     private static String explain(int code) {

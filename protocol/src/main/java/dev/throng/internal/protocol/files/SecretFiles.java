@@ -9,7 +9,9 @@ import java.nio.file.attribute.AclEntry;
 import java.nio.file.attribute.AclEntryPermission;
 import java.nio.file.attribute.AclEntryType;
 import java.nio.file.attribute.AclFileAttributeView;
+import java.nio.file.attribute.UserPrincipal;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes files that only their owner can read. */
 public final class SecretFiles {
@@ -17,6 +19,11 @@ public final class SecretFiles {
 
     /** The file appears whole or not at all. Of two writers, the loser gets {@link FileAlreadyExistsException}. */
     public static void writeNew(Path file, byte[] contents) throws IOException {
+        writeNew(file, contents, null);
+    }
+
+    /** The same, for another account to read. On POSIX that account becomes the owner, which takes root. */
+    public static void writeNew(Path file, byte[] contents, @Nullable UserPrincipal reader) throws IOException {
         Path folder = file.toAbsolutePath().getParent();
         if (folder == null) {
             throw new FileAlreadyExistsException(file.toString());
@@ -26,17 +33,36 @@ public final class SecretFiles {
         try {
             AclFileAttributeView acl = Files.getFileAttributeView(draft, AclFileAttributeView.class);
             if (acl != null) {
-                acl.setAcl(List.of(AclEntry.newBuilder()
-                        .setType(AclEntryType.ALLOW)
-                        .setPrincipal(acl.getOwner())
-                        .setPermissions(AclEntryPermission.values())
-                        .build()));
+                AclEntry owner = allow(acl.getOwner(), AclEntryPermission.values());
+                acl.setAcl(reader == null ? List.of(owner) : List.of(owner, allowReading(reader)));
             }
             Files.write(draft, contents, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            if (acl == null && reader != null) {
+                Files.setOwner(draft, reader);
+            }
             publish(draft, file);
         } finally {
             Files.deleteIfExists(draft);
         }
+    }
+
+    /** The rights that make up Windows's GENERIC_READ, which an open for reading asks for. */
+    private static AclEntry allowReading(UserPrincipal account) {
+        return allow(
+                account,
+                AclEntryPermission.READ_DATA,
+                AclEntryPermission.READ_ATTRIBUTES,
+                AclEntryPermission.READ_NAMED_ATTRS,
+                AclEntryPermission.READ_ACL,
+                AclEntryPermission.SYNCHRONIZE);
+    }
+
+    private static AclEntry allow(UserPrincipal account, AclEntryPermission... permissions) {
+        return AclEntry.newBuilder()
+                .setType(AclEntryType.ALLOW)
+                .setPrincipal(account)
+                .setPermissions(permissions)
+                .build();
     }
 
     /** A link fails if the name is taken, where a rename on POSIX would replace it. Not every file system has links. */

@@ -11,6 +11,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -26,6 +27,9 @@ import org.slf4j.LoggerFactory;
  */
 public final class DatabaseWorker implements Runnable, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger("throng");
+
+    /** SQLITE_BUSY, SQLITE_LOCKED, SQLITE_IOERR and SQLITE_FULL. */
+    private static final Set<Integer> SQLITE_UNAVAILABLE_CODES = Set.of(5, 6, 10, 13);
 
     /** A database that has kept a job waiting for this long is in trouble. */
     private static final long SLOW_NS = SECONDS.toNanos(3);
@@ -398,12 +402,22 @@ public final class DatabaseWorker implements Runnable, AutoCloseable {
             close();
             throw failed instanceof SetupException setup
                     ? setup
-                    : new SetupException("cannot use the database " + config.url() + ": " + reason, failed);
+                    : new SetupException(
+                            "cannot use the database " + config.url() + ": " + reason,
+                            failed,
+                            isSqliteUnavailable(failed));
         }
         if (!reason.equals(failure)) {
             LOG.error("the database {} fails, so joins are refused and saves are retried: {}", config.url(), reason);
         }
         failure = reason;
+    }
+
+    /** Whether SQLite's file is locked by another program, or its disk is full or failing. */
+    private boolean isSqliteUnavailable(Exception failed) {
+        return config.url().isSqlite()
+                && failed instanceof SQLException sql
+                && SQLITE_UNAVAILABLE_CODES.contains(sql.getErrorCode());
     }
 
     /** PostgreSQL's states for a broken connection, a deadlock, too few resources, a lock, a start or a stop. */

@@ -90,6 +90,15 @@ final class LogFiles implements AutoCloseable {
         }
     }
 
+    /** Another process holds the files, and may yet let go of them. */
+    static final class InUseException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        InUseException() {
+            super("another server is writing there");
+        }
+    }
+
     private static void requireLock(FileChannel file) throws IOException {
         boolean taken;
         try {
@@ -101,7 +110,7 @@ final class LogFiles implements AutoCloseable {
             taken = false;
         }
         if (taken) {
-            throw new IOException("another server is writing there");
+            throw new InUseException();
         }
     }
 

@@ -71,7 +71,8 @@ public final class ServerLog implements AutoCloseable {
         } catch (IOException failure) {
             throw new SetupException(
                     "cannot write to " + folder + ": " + SetupException.explain(failure) + "; choose another --log-dir",
-                    failure);
+                    failure,
+                    failure instanceof LogFiles.InUseException);
         }
     }
 
