@@ -60,7 +60,9 @@ public final class Lan implements AutoCloseable {
                 .map(Lan::broadcastOf)
                 .findFirst()
                 .orElse(local);
-        group = DriverKind.best().open(1, DriverSettings.withSystemBuffers(SOCKETS_MAX));
+        // A LAN peer sends too little to gain from segmented sends, which some network drivers lose.
+        group = DriverKind.best()
+                .open(1, DriverSettings.withSystemBuffers(SOCKETS_MAX).withSegmentation(false));
         driver = group.drivers().getFirst();
     }
 

@@ -72,6 +72,14 @@ class ConfigTest {
     }
 
     @Test
+    void segmentationIsOnUnlessAFileOrAVariableSaysOtherwise() throws IOException {
+        assertThat(config("game = \"echo\"\n")).contains("udp-segmentation = \"on\" # default");
+        assertThat(config("game = \"echo\"\nudp-segmentation = \"off\"\n")).contains("udp-segmentation = \"off\"");
+        environment.put("THRONG_UDP_SEGMENTATION", "off");
+        assertThat(config("game = \"echo\"\n")).contains("udp-segmentation = \"off\" # THRONG_UDP_SEGMENTATION");
+    }
+
+    @Test
     void eachGameHasItsOwnDefaultFolder() throws IOException {
         assertThat(config("game = \"echo\"\n")).containsPattern("data-dir = .*data\\W+echo\" #");
     }

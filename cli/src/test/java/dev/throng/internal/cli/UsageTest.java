@@ -36,6 +36,7 @@ class UsageTest {
             serve --game echo --tick-rate 0                  | --tick-rate must be from 1
             serve --game echo --max-clients 0                | --max-clients must be from 1
             serve --game echo --udp-buffer 4GB               | 4MiB
+            serve --game echo --udp-segmentation no          | [on, off]
             serve --game echo --socket-buffers none          | [zero, system]
             serve --game echo --max-clients 9 --io nio --socket-buffers zero | needs the iocp driver
             serve --game echo --max-clients 9 --io nio --udp-buffer 0        | needs the iocp driver

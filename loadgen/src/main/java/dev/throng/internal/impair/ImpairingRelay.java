@@ -64,7 +64,10 @@ public final class ImpairingRelay implements AutoCloseable {
     public static ImpairingRelay open(RelayConfig config) {
         HostOs.requireDescriptors(config.clientsMax(), "--max-clients");
         var settings = new DriverSettings(
-                config.clientsMax() + SPARE_SOCKETS, config.zeroBuffers(), DriverSettings.DEFAULT_UDP_BUFFER_BYTES);
+                config.clientsMax() + SPARE_SOCKETS,
+                config.zeroBuffers(),
+                DriverSettings.DEFAULT_UDP_BUFFER_BYTES,
+                config.allowsSegmentation());
         try (var rollback = new CloseOnFailure()) {
             requireNoLoop(config.address(), config.server());
             SocketDriverGroup group = config.driver().open(1, settings);

@@ -16,4 +16,5 @@ public record RelayConfig(
         long seed,
         int clientsMax,
         DriverKind driver,
-        boolean zeroBuffers) {}
+        boolean zeroBuffers,
+        boolean allowsSegmentation) {}

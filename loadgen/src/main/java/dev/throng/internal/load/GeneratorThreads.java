@@ -62,7 +62,11 @@ final class GeneratorThreads implements AutoCloseable {
         int socketsEach = plan.scenario() instanceof LoadScenario.Bots ? BOT_SOCKETS_MAX : 1;
         int socketsMax = socketsEach * (2 * shares.getFirst().count() + plan.spareSockets());
         GeneratorConfig generator = plan.generator();
-        var settings = new DriverSettings(socketsMax, generator.zeroBuffers(), DriverSettings.DEFAULT_UDP_BUFFER_BYTES);
+        var settings = new DriverSettings(
+                socketsMax,
+                generator.zeroBuffers(),
+                DriverSettings.DEFAULT_UDP_BUFFER_BYTES,
+                generator.allowsSegmentation());
         group = generator.driver().open(shares.size(), settings);
         clock = new RunClock(plan.timing().duration().toNanos());
         Instant startAt = plan.timing().startAt();

@@ -2,26 +2,25 @@ package dev.throng.internal.load;
 
 import dev.throng.internal.base.SetupException;
 import dev.throng.internal.load.measure.MessageTracker;
+import dev.throng.internal.load.plan.GeneratorConfig;
 import dev.throng.internal.load.plan.LoadPlan;
 import dev.throng.internal.load.plan.LoadScenario;
+import dev.throng.internal.load.plan.LoadTransport;
 import dev.throng.internal.load.plan.PhaseDurations;
+import dev.throng.internal.os.DriverKind;
+import dev.throng.internal.os.EphemeralPorts;
 import dev.throng.internal.os.HostOs;
-import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
 /** Checks that this machine can run a plan. Each refusal gives the figure and the fix. */
 public final class PreflightCheck {
-    private static final Path PORT_RANGE = Path.of("/proc/sys/net/ipv4/ip_local_port_range");
-
     /** More threads than cores only add lag, but a few do no harm. */
     private static final int THREADS_ALWAYS_ALLOWED = 4;
 
@@ -34,29 +33,27 @@ public final class PreflightCheck {
     public static void check(LoadPlan plan) {
         int socketCount = plan.ownClients() + plan.spareSockets();
         HostOs.requireDescriptors(socketCount, "--clients");
-        checkPorts(socketCount, plan.generator().sources().size());
+        // Reading Windows' range starts a process, which a small run can do without.
+        if (HostOs.CURRENT != HostOs.WINDOWS || socketCount > EphemeralPorts.COUNT_MIN) {
+            EphemeralPorts.read(
+                            plan.transport() == LoadTransport.TCP, plan.target().getAddress() instanceof Inet6Address)
+                    .ifPresent(ports -> checkPorts(socketCount, ports, plan.generator()));
+        }
         checkHeap(plan);
         checkThreads(plan);
         plan.generator().sources().forEach(source -> checkSource(source, plan.target()));
         checkStart(plan.timing());
     }
 
-    private static void checkPorts(int socketCount, int sourceCount) {
-        long portCount = portCount() * Math.max(1L, sourceCount);
-        if (socketCount > portCount) {
-            throw new SetupException(socketCount + " local ports are needed, but there are " + portCount
-                    + "; add addresses with --source, widen net.ipv4.ip_local_port_range, or lower --clients");
-        }
-    }
-
-    /** The number of ephemeral ports, which only Linux reports. */
-    private static int portCount() {
-        try {
-            String range = Files.readAllLines(PORT_RANGE).getFirst();
-            String[] ends = range.strip().split("\\s+", 2);
-            return Integer.parseInt(ends[1]) - Integer.parseInt(ends[0]) + 1;
-        } catch (IOException | RuntimeException _) {
-            return Integer.MAX_VALUE;
+    private static void checkPorts(int socketCount, EphemeralPorts ports, GeneratorConfig generator) {
+        // Windows gives each address a range of its own only with SO_PORT_SCALABILITY, which the JDK cannot set.
+        boolean hasRangePerSource = HostOs.CURRENT != HostOs.WINDOWS || generator.driver() != DriverKind.NIO;
+        long rangeCount = hasRangePerSource ? Math.max(1, generator.sources().size()) : 1;
+        if (socketCount > ports.count() * rangeCount) {
+            throw new SetupException(socketCount + " local ports are needed, but there are "
+                    + (rangeCount == 1 ? "" : rangeCount + " times ") + ports + "; "
+                    + (hasRangePerSource ? "add addresses with --source, " : "") + ports.fix()
+                    + ", or lower --clients");
         }
     }
 

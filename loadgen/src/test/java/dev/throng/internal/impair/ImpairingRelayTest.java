@@ -49,7 +49,8 @@ class ImpairingRelayTest {
                         1,
                         4,
                         driver,
-                        driver.supportsZeroBuffers()))) {
+                        driver.supportsZeroBuffers(),
+                        true))) {
             var stopping = new AtomicBoolean();
             Thread thread = Thread.ofPlatform().start(() -> relay.run(stopping::get));
             try {

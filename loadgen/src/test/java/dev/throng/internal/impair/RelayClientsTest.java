@@ -45,7 +45,7 @@ class RelayClientsTest {
 
     private void start(Impairment impairment, long seed) {
         var nowhere = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-        var plan = new RelayConfig(nowhere, nowhere, impairment, seed, 2, DriverKind.NIO, false);
+        var plan = new RelayConfig(nowhere, nowhere, impairment, seed, 2, DriverKind.NIO, false, true);
         flows = new RelayClients(plan, new FakeDriver(), listening, line, 0);
     }
 

@@ -43,6 +43,6 @@ final class Plans {
                 new TrafficConfig(rate, false, sizes, shape, churn, seed),
                 new PhaseDurations(warmup, duration, timeout, null),
                 new GeneratorConfig(
-                        driver, driver.supportsZeroBuffers(), threads, sources, shardIndex, shardCount, null));
+                        driver, driver.supportsZeroBuffers(), true, threads, sources, shardIndex, shardCount, null));
     }
 }

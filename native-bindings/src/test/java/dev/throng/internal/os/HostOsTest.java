@@ -26,10 +26,7 @@ class HostOsTest {
                 .start(() -> seen.complete(
                         HostOs.tryPin(last) && !HostOs.tryPin(1023) ? HostOs.allowedProcessors() : List.of()));
 
-        assertThat(seen.get()).contains(last);
-        if (HostOs.CURRENT == HostOs.LINUX) {
-            assertThat(seen.get()).containsExactly(last);
-        }
+        assertThat(seen.get()).containsExactly(last);
     }
 
     @Test

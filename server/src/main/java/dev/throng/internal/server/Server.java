@@ -166,7 +166,8 @@ public final class Server implements AutoCloseable {
         var admission = new AdmissionControl(config.clientsMax(), config.ioThreadCount());
         int clientSockets = admission.connectionsPerThreadMax() * (isProxy ? PROXY_SOCKETS_PER_CLIENT : 1);
         int socketsMax = clientSockets + looseStreams + SPARE_SOCKETS;
-        var settings = new DriverSettings(socketsMax, config.zeroBuffers(), config.udpBufferBytes());
+        var settings = new DriverSettings(
+                socketsMax, config.zeroBuffers(), config.udpBufferBytes(), config.allowsSegmentation());
         try (var rollback = new CloseOnFailure()) {
             SocketDriverGroup drivers = config.driver().open(config.ioThreadCount(), settings);
             rollback.add(drivers::close);

@@ -22,6 +22,7 @@ public record ServerConfig(
         InetSocketAddress address,
         DriverKind driver,
         boolean zeroBuffers,
+        boolean allowsSegmentation,
         int udpBufferBytes,
         int ioThreadCount,
         int tickThreadCount,

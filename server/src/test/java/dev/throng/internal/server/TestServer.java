@@ -176,6 +176,7 @@ final class TestServer implements AutoCloseable {
                 new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), port),
                 driver,
                 driver.supportsZeroBuffers(),
+                true,
                 UDP_BUFFER_BYTES,
                 ioThreadCount,
                 tickThreadCount,

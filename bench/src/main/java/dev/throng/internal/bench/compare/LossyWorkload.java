@@ -63,7 +63,8 @@ final class LossyWorkload extends BenchWorkload {
                 ThreadLocalRandom.current().nextLong(),
                 2 * trial.size().clients(),
                 DriverKind.best(),
-                false);
+                false,
+                true);
         try (ImpairingRelay relay = ImpairingRelay.open(config)) {
             trial.process().tell(Integer.toString(relay.address().getPort()));
             Instant start = Instant.now().plus(trial.size().warmup());

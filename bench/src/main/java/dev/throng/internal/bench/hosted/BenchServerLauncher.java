@@ -32,6 +32,7 @@ final class BenchServerLauncher {
                 RivalServerSettings.ANY_PORT,
                 driver,
                 driver.supportsZeroBuffers(),
+                true,
                 DriverSettings.DEFAULT_UDP_BUFFER_BYTES,
                 1,
                 1,

@@ -59,6 +59,13 @@ final class GeneratorShardOptions {
         int index = Integer.parseInt(matcher.group(1));
         int shards = Integer.parseInt(matcher.group(2));
         return new GeneratorConfig(
-                driver.kind, driver.zeroBuffers(), threadCount, addresses, index, shards, firstClientId);
+                driver.kind,
+                driver.zeroBuffers(),
+                driver.allowsSegmentation(),
+                threadCount,
+                addresses,
+                index,
+                shards,
+                firstClientId);
     }
 }

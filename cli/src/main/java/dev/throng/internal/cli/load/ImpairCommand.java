@@ -86,7 +86,8 @@ public final class ImpairCommand extends SocketDriverCommand {
                 seed,
                 ValueParsers.inRange("--max-clients", clientsMax, 1, CLIENTS_MAX),
                 driver.kind,
-                driver.zeroBuffers());
+                driver.zeroBuffers(),
+                driver.allowsSegmentation());
     }
 
     /** Scripts wait for the first line. */

@@ -62,7 +62,12 @@ public final class PlayCommand extends SocketDriverCommand {
         if (target == null) {
             flags().refuseChanged("needs a server's HOST:PORT", "key-file", "protocol-id", "token-lifetime");
         } else {
-            flags().refuseChanged("is for a server of its own, and not with HOST:PORT", "bots", "io", "socket-buffers");
+            flags().refuseChanged(
+                            "is for a server of its own, and not with HOST:PORT",
+                            "bots",
+                            "io",
+                            "socket-buffers",
+                            "udp-segmentation");
         }
         if (GraphicsEnvironment.isHeadless()) {
             throw new SetupException(NO_SCREEN);

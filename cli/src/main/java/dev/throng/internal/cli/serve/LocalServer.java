@@ -5,7 +5,6 @@ import dev.throng.game.GameProvider;
 import dev.throng.internal.cli.command.SocketDriverOptions;
 import dev.throng.internal.cli.settings.ValueParsers;
 import dev.throng.internal.load.LoadRun;
-import dev.throng.internal.load.plan.GeneratorConfig;
 import dev.throng.internal.load.plan.LoadPlan;
 import dev.throng.internal.load.plan.LoadScenario;
 import dev.throng.internal.load.plan.LoadTransport;
@@ -76,7 +75,7 @@ public record LocalServer(ServerConfig config, Server server, TokenMinter minter
                 count,
                 TrafficConfig.constant(config.tickRate()),
                 new PhaseDurations(Duration.ofDays(30), Duration.ofSeconds(1), Duration.ofSeconds(2), null),
-                GeneratorConfig.single(driver.kind, driver.zeroBuffers()));
+                driver.toSingleGenerator());
         Thread.ofPlatform().name("throng-bots").daemon().start(() -> LoadRun.drive(plan));
     }
 

@@ -15,8 +15,10 @@ import picocli.CommandLine.Option;
 
 /** The flags that tune a server, whichever command starts it. */
 public final class ServerOptions {
+    static final int THREADS_MAX = 1024;
+
     @Option(names = "--io-threads", paramLabel = "N", description = "Default: one for each core.")
-    int ioThreads = Runtime.getRuntime().availableProcessors();
+    int ioThreads = Math.min(Runtime.getRuntime().availableProcessors(), THREADS_MAX);
 
     @Option(
             names = "--pin-threads",
@@ -64,9 +66,10 @@ public final class ServerOptions {
                 address,
                 driver.kind,
                 driver.zeroBuffers(),
+                driver.allowsSegmentation(),
                 ValueParsers.bytes("--udp-buffer", udpBuffer),
-                ValueParsers.inRange("--io-threads", ioThreads, 1, 1024),
-                ValueParsers.inRange("--tick-threads", tickThreads, 1, 64),
+                ValueParsers.inRange("--io-threads", ioThreads, 1, THREADS_MAX),
+                ValueParsers.inRange("--tick-threads", tickThreads, 1, THREADS_MAX),
                 ValueParsers.inRange("--worlds", worlds, 1, 1024),
                 ValueParsers.inRange("--tick-rate", tickRate, 1, 1000),
                 clientsMax,

@@ -56,7 +56,8 @@ final class WarmupBots implements AutoCloseable {
         var connections = ConnectionContext.forClients(
                 requireNonNull(server.security()).cipher().create(), _ -> {});
         context = new ClientSession.Context(connections, new MirrorScratch(true), this::nowNs, () -> {});
-        drivers = server.driver().open(1, DriverSettings.withSystemBuffers(SOCKETS_MAX));
+        drivers = server.driver()
+                .open(1, DriverSettings.withSystemBuffers(SOCKETS_MAX).withSegmentation(server.allowsSegmentation()));
         driver = drivers.drivers().getFirst();
     }
 

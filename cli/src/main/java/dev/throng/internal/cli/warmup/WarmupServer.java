@@ -59,6 +59,7 @@ final class WarmupServer implements AutoCloseable {
                 ValueParsers.address("127.0.0.1", 0),
                 real.driver(),
                 real.zeroBuffers(),
+                real.allowsSegmentation(),
                 real.udpBufferBytes(),
                 Math.min(real.ioThreadCount(), IO_THREADS_MAX),
                 /* tickThreadCount= */ 1,

@@ -141,6 +141,7 @@ class ServerWarmupTest {
                 ValueParsers.address("127.0.0.1", 0),
                 driver,
                 driver.supportsZeroBuffers(),
+                true,
                 DriverSettings.DEFAULT_UDP_BUFFER_BYTES,
                 /* ioThreadCount= */ 2,
                 /* tickThreadCount= */ 1,

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record GeneratorConfig(
         DriverKind driver,
         boolean zeroBuffers,
+        boolean allowsSegmentation,
         int threads,
         List<InetAddress> sources,
         int shardIndex,
@@ -27,10 +28,11 @@ public record GeneratorConfig(
     }
 
     GeneratorConfig withFirstClientId(long clientId) {
-        return new GeneratorConfig(driver, zeroBuffers, threads, sources, shardIndex, shardCount, clientId);
+        return new GeneratorConfig(
+                driver, zeroBuffers, allowsSegmentation, threads, sources, shardIndex, shardCount, clientId);
     }
 
     public static GeneratorConfig single(DriverKind driver, boolean zeroBuffers) {
-        return new GeneratorConfig(driver, zeroBuffers, 1, List.of(), 1, 1, null);
+        return new GeneratorConfig(driver, zeroBuffers, true, 1, List.of(), 1, 1, null);
     }
 }

@@ -30,7 +30,7 @@ public abstract class BaseUdpSocket extends BaseSocket implements UdpSocket {
         this.driver = driver;
         backlog = new DatagramBacklog(driver, this);
         this.local = local;
-        this.segmentsSends = segmentsSends;
+        this.segmentsSends = segmentsSends && driver.settings.allowsSegmentation();
         this.connected = connected;
     }
 

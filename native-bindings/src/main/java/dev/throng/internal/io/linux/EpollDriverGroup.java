@@ -58,7 +58,7 @@ public final class EpollDriverGroup extends BaseDriverGroup<EpollDriver> {
                 bound.toSocketAddress(),
                 udpSockets,
                 true,
-                sockets.hasSegmentOffload(udpFds[0]),
+                first.settings.allowsSegmentation() && sockets.hasSegmentOffload(udpFds[0]),
                 sockets.bufferBytes(udpFds[0], SO_RCVBUF),
                 sockets.bufferBytes(udpFds[0], SO_SNDBUF));
     }

@@ -65,7 +65,7 @@ public final class IocpDriverGroup extends BaseDriverGroup<IocpDriver> {
                             .mapToObj(index -> socketFor(index, udp, bound))
                             .toList(),
                     drivers.size() == 1,
-                    sockets.hasSegmentOffload(udp[0]),
+                    first.settings.allowsSegmentation() && sockets.hasSegmentOffload(udp[0]),
                     sockets.bufferBytes(udp[0], SO_RCVBUF),
                     sockets.bufferBytes(udp[0], SO_SNDBUF));
         }

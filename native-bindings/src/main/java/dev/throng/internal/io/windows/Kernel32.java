@@ -50,6 +50,10 @@ final class Kernel32 {
         return Downcalls.call(LIBRARY, "SetThreadGroupAffinity", JAVA_INT, CURRENT_THREAD, affinity, 0L) != 0;
     }
 
+    static boolean GetThreadGroupAffinity(long affinity) {
+        return Downcalls.call(LIBRARY, "GetThreadGroupAffinity", JAVA_INT, CURRENT_THREAD, affinity) != 0;
+    }
+
     /** Returns zero for a group that does not exist. */
     static int GetActiveProcessorCount(int group) {
         return (int) Downcalls.call(LIBRARY, "GetActiveProcessorCount", JAVA_INT, (short) group);

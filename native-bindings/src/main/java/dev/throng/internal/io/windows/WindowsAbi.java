@@ -19,6 +19,7 @@ final class WindowsAbi {
     static final int SO_LINGER = 0x80;
     static final int SO_SNDBUF = 0x1001;
     static final int SO_RCVBUF = 0x1002;
+    static final int SO_PORT_SCALABILITY = 0x3006;
     static final int SO_EXCLUSIVEADDRUSE = -5;
     static final int SO_UPDATE_ACCEPT_CONTEXT = 0x700B;
     static final int SO_UPDATE_CONNECT_CONTEXT = 0x7010;

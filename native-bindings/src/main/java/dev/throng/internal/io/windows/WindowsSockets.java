@@ -20,6 +20,7 @@ import static dev.throng.internal.io.windows.WindowsAbi.SOL_SOCKET;
 import static dev.throng.internal.io.windows.WindowsAbi.SO_BROADCAST;
 import static dev.throng.internal.io.windows.WindowsAbi.SO_EXCLUSIVEADDRUSE;
 import static dev.throng.internal.io.windows.WindowsAbi.SO_LINGER;
+import static dev.throng.internal.io.windows.WindowsAbi.SO_PORT_SCALABILITY;
 import static dev.throng.internal.io.windows.WindowsAbi.SO_RCVBUF;
 import static dev.throng.internal.io.windows.WindowsAbi.SO_REUSEADDR;
 import static dev.throng.internal.io.windows.WindowsAbi.SO_SNDBUF;
@@ -87,11 +88,15 @@ final class WindowsSockets {
     /** ConnectEx needs a socket that is bound already. */
     long openTcp(SocketAddressBuffer remote, @Nullable InetAddress source, CloseOnFailure rollback) throws IOException {
         long socket = open(remote, SOCK_STREAM, rollback);
-        var any = new SocketAddressBuffer();
-        if (remote.isIpv4()) {
-            any.setIpv4(0, 0);
+        if (source == null) {
+            var any = new SocketAddressBuffer();
+            if (remote.isIpv4()) {
+                any.setIpv4(0, 0);
+            }
+            bind(socket, any);
+        } else {
+            bindSource(socket, source);
         }
-        bind(socket, source == null ? any : SocketAddressBuffer.of(source, 0));
         configureTcp(socket);
         return socket;
     }
@@ -139,7 +144,7 @@ final class WindowsSockets {
             require(socket, SOL_SOCKET, SO_SNDBUF, 0);
         }
         if (source != null) {
-            bind(socket, SocketAddressBuffer.of(source, 0));
+            bindSource(socket, source);
         }
         WsaError.check("connect", winsock.connect(socket, value, write(remote)));
         return socket;
@@ -222,6 +227,12 @@ final class WindowsSockets {
 
     private void bind(long socket, SocketAddressBuffer address) throws IOException {
         WsaError.check("bind", winsock.bind(socket, value, write(address)));
+    }
+
+    /** Without the option, all addresses share one range of ports. A socket works without it, so it may fail. */
+    private void bindSource(long socket, InetAddress source) throws IOException {
+        set(socket, SOL_SOCKET, SO_PORT_SCALABILITY, 1);
+        bind(socket, SocketAddressBuffer.of(source, 0));
     }
 
     private int write(SocketAddressBuffer address) {

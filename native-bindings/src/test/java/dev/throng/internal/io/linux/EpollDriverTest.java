@@ -154,6 +154,22 @@ class EpollDriverTest {
     }
 
     @Test
+    void withSegmentationOffEachDatagramIsItsOwnMessage() throws IOException {
+        rig = new Rig(libc.open(1, DriverSettings.withSystemBuffers(1).withSegmentation(false)));
+        rig.bind("127.0.0.1");
+        assertThat(rig.binding.segmentsSends()).isFalse();
+        var messageBytes = new ArrayList<Integer>();
+        libc.fail("sendmmsg", arguments -> {
+            messageBytes.add(vectorBytes(arguments[1]));
+            return 0;
+        });
+        sendRun(rig.dial());
+        rig.until(() -> rig.serverDatagrams.size() == 10);
+
+        assertThat(messageBytes).containsOnly(340);
+    }
+
+    @Test
     void whenOffloadFailsTheRunIsSentSinglyAndOffloadIsNotTriedAgain() throws IOException {
         start();
         libc.fail("sendmmsg", arguments -> vectorBytes(arguments[1]) > 340 ? EIO : 0);

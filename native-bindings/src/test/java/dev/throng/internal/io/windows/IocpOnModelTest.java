@@ -31,7 +31,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** What real Windows does and Wine does not. The contract suite runs on the model too. */
 class IocpOnModelTest extends ModelSuite {
@@ -153,9 +152,10 @@ class IocpOnModelTest extends ModelSuite {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aRunIsOneSegmentedSendOrFallsBackToSingleOnes(boolean refused) throws IOException {
-        start(9, true, 1, ZERO);
+    @CsvSource({"true, false, 1", "true, true, 0", "false, false, 0"})
+    void aRunIsOneSegmentedSendOrFallsBackToSingleOnes(boolean allowed, boolean refused, int segmentedCount)
+            throws IOException {
+        start(9, true, 1, ZERO.withSegmentation(allowed));
         model.refusesSegments = refused;
         UdpPeer client = rig.dial();
         for (int i = 0; i < 10; i++) {
@@ -163,7 +163,7 @@ class IocpOnModelTest extends ModelSuite {
         }
         rig.settle();
         assertThat(rig.serverDatagrams).hasSize(10).allMatch(datagram -> datagram.bytes().length == 340);
-        assertThat(model.segmentedSendCount).isEqualTo(refused ? 0 : 1);
+        assertThat(model.segmentedSendCount).isEqualTo(segmentedCount);
         assertThat(rig.count(IoFault.SEND_FAILED)).isZero();
     }
 

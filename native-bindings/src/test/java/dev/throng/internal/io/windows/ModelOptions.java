@@ -10,6 +10,7 @@ import static dev.throng.internal.io.windows.WindowsAbi.SIO_CPU_AFFINITY;
 import static dev.throng.internal.io.windows.WindowsAbi.SOL_SOCKET;
 import static dev.throng.internal.io.windows.WindowsAbi.SO_EXCLUSIVEADDRUSE;
 import static dev.throng.internal.io.windows.WindowsAbi.SO_LINGER;
+import static dev.throng.internal.io.windows.WindowsAbi.SO_PORT_SCALABILITY;
 import static dev.throng.internal.io.windows.WindowsAbi.SO_RCVBUF;
 import static dev.throng.internal.io.windows.WindowsAbi.SO_REUSEADDR;
 import static dev.throng.internal.io.windows.WindowsAbi.SO_SNDBUF;
@@ -30,6 +31,7 @@ final class ModelOptions {
     private static final Set<ModelSocket.Option> BEFORE_BIND = Set.of(
             new ModelSocket.Option(IPPROTO_IPV6, IPV6_V6ONLY),
             new ModelSocket.Option(SOL_SOCKET, SO_EXCLUSIVEADDRUSE),
+            new ModelSocket.Option(SOL_SOCKET, SO_PORT_SCALABILITY),
             new ModelSocket.Option(SOL_SOCKET, SO_REUSEADDR));
 
     private final WinsockModel model;

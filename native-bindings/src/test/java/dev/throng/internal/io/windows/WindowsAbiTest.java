@@ -18,6 +18,7 @@ class WindowsAbiTest {
                 // mingw-w64 10 lacks these, so only newer headers check them.
                 .ifDefined(
                         "SIO_UDP_NETRESET",
+                        "SO_PORT_SCALABILITY",
                         "SIO_CPU_AFFINITY",
                         "UDP_SEND_MSG_SIZE",
                         "CREATE_WAITABLE_TIMER_HIGH_RESOLUTION")

@@ -80,6 +80,7 @@ record ServerDescription(
         values.put(
                 "cipher", config.security() == null ? "none" : config.security().cipher());
         values.put("socket-buffers", config.zeroBuffers() ? "zero" : "system");
+        values.put("udp-segmentation", config.allowsSegmentation() ? "on" : "off");
         values.put("udp-buffer", config.udpBufferBytes());
         values.put("pin-threads", config.pinsThreads());
         values.put("spin", config.spins());
