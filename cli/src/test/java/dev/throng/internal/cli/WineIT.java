@@ -4,6 +4,11 @@ import static dev.throng.internal.cli.Product.NATIVE;
 import static dev.throng.internal.cli.Product.WINE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.throng.internal.cli.command.ExitCode;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,6 +64,48 @@ class WineIT {
 
             assertThat(server.exitCode()).isZero();
             assertThat(server.output()).contains("stopped");
+        }
+    }
+
+    @Test
+    void theSelfTestPassesWithThrongsOwnLibsodium() throws Exception {
+        try (Product doctor = Product.start(WINE, "doctor --self-test")) {
+            assertThat(doctor.awaitSuccess())
+                    .contains("driver: iocp", "cipher: libsodium, Throng's own copy", "self-test passed")
+                    .contains(
+                            "ok   UDP runs, zero buffers", "ok   TCP, 64 KiB, zero buffers", "ok   UDP, system buffers")
+                    .doesNotContain("\\", "127.0.0.1");
+        }
+    }
+
+    @Test
+    void theRealmServesBots() throws Exception {
+        try (Product server =
+                Product.startInterruptible(WINE, "serve --port 0 --max-clients 50 --game realm" + keyFlag())) {
+            String load = "load 127.0.0.1:" + server.awaitPort() + " --scenario realm --clients 5" + keyFlag();
+            try (Product bots =
+                    Product.start(NATIVE, load + " --warmup 1s --duration 2s --timeout 20s --out", folder)) {
+                assertThat(bots.exitCode()).as(bots.output()).isIn(ExitCode.OK, ExitCode.INVALID_RUN);
+            }
+            JsonNode summary =
+                    new ObjectMapper().readTree(folder.resolve("summary.json").toFile());
+            assertThat(summary.get("clients_connected").asInt()).isEqualTo(5);
+            assertThat(summary.get("received").asInt()).isPositive();
+
+            server.signal("INT");
+            assertThat(server.awaitSuccess()).contains("io=iocp", "cipher=libsodium", "stopped");
+        }
+    }
+
+    @Test
+    void theGeneratorRefusesMoreClientsThanWindowsHasPorts() throws Exception {
+        try (var target = new DatagramSocket(0, InetAddress.getLoopbackAddress());
+                Product load = Product.start(
+                        WINE,
+                        "load 127.0.0.1:" + target.getLocalPort() + " --scenario echo --clients 17000 --out",
+                        folder)) {
+            assertThat(load.exitCode()).as(load.output()).isEqualTo(ExitCode.USAGE);
+            assertThat(load.output()).contains("but there are 16384", "netsh int ipv4 set dynamicport udp");
         }
     }
 

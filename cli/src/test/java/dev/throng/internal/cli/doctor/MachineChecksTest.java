@@ -1,13 +1,16 @@
-package dev.throng.internal.cli.serve;
+package dev.throng.internal.cli.doctor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.throng.internal.cli.Main;
+import dev.throng.internal.os.EphemeralPorts;
+import dev.throng.internal.os.HostOs;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,7 +29,7 @@ class MachineChecksTest {
         write("proc/sys/net/core/wmem_max", "4194304");
 
         assertThat(new MachineChecks(root).kernelLimits(8 << 20))
-                .extracting(MachineChecks.Finding::fix)
+                .extracting(check -> check.body().call().fix())
                 .containsExactly(
                         "sysctl -w net.core.rmem_max=8388608, and keep it in /etc/sysctl.d, as deploy/60-throng.conf does",
                         null,
@@ -49,13 +52,35 @@ class MachineChecksTest {
     }
 
     @Test
+    void windowsWithUnusedProcessorGroupsGetsTheFlag() {
+        assertThat(MachineChecks.processors(HostOs.WINDOWS, 48, 96).fix()).contains("UseAllWindowsProcessorGroups");
+        assertThat(MachineChecks.processors(HostOs.WINDOWS, 96, 96).fix()).isNull();
+        assertThat(MachineChecks.processors(HostOs.LINUX, 4, 96).fix()).isNull();
+    }
+
+    @Test
+    void aNarrowedPortRangeGetsItsCommand() {
+        var range = Optional.of(new EphemeralPorts(1000, false, "widen it"));
+
+        assertThat(MachineChecks.ports(range, 1001).fix()).startsWith("widen it");
+        assertThat(MachineChecks.ports(range, 1000).fix()).isNull();
+    }
+
+    @Test
     void theCommandPrintsEachFixAndFails() {
         var out = new StringWriter();
 
         int exitCode = Main.commandLine().setOut(new PrintWriter(out)).execute("doctor", "--cipher", "jdk");
 
         assertThat(exitCode).isEqualTo(1);
-        assertThat(out.toString()).contains("FIX  cipher: jdk", "install libsodium", "timer: ");
+        assertThat(out.toString())
+                .contains(
+                        "FIX  cipher: jdk",
+                        "--cipher at auto",
+                        "JDK: ",
+                        "UDP buffers: granted ",
+                        "TCP ports: ",
+                        "timer: ");
         assertThat(MachineChecks.timer(15_000_000).fix()).contains("--spin");
         assertThat(MachineChecks.descriptors(1024, 18_000).fix()).contains("LimitNOFILE=36000");
     }

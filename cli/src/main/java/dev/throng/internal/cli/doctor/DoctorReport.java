@@ -1,0 +1,102 @@
+package dev.throng.internal.cli.doctor;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.throng.internal.base.SetupException;
+import dev.throng.internal.cli.command.ExitCode;
+import dev.throng.internal.cli.doctor.Finding.Status;
+import dev.throng.internal.io.DriverSettings;
+import dev.throng.internal.os.DriverKind;
+import dev.throng.internal.protocol.cipher.CipherKind;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
+
+/** Runs checks one at a time and prints their findings. Each runs on a thread that is abandoned if it hangs. */
+public final class DoctorReport {
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(90);
+
+    private final PrintWriter out;
+    private final long deadlineNs;
+    private int fixCount;
+    private int failureCount;
+
+    /** The settings of the server that the machine is checked for. */
+    public record Needs(
+            DriverKind driver, DriverSettings sockets, CipherKind cipher, int clientsMax, long descriptorCount) {}
+
+    DoctorReport(PrintWriter out, Duration timeLimit) {
+        this.out = out;
+        deadlineNs = System.nanoTime() + timeLimit.toNanos();
+    }
+
+    /** Returns the exit code. */
+    public static int print(PrintWriter out, Needs needs, boolean runsSelfTest) {
+        var report = new DoctorReport(out, TIME_LIMIT);
+        List<Check> checks = new ArrayList<>(new MachineChecks(Path.of("/")).checksFor(needs));
+        if (runsSelfTest) {
+            checks.addAll(new SelfTest(needs, needs.driver()::open).checks());
+            return report.runSelfTest(checks);
+        }
+        report.run(checks);
+        return report.fixCount + report.failureCount == 0 ? ExitCode.OK : ExitCode.FAILED;
+    }
+
+    /** A limit that should be raised does not fail the self-test. */
+    int runSelfTest(List<Check> checks) {
+        run(checks);
+        out.println();
+        if (failureCount > 0) {
+            out.println("self-test FAILED: see each line that starts with FAIL");
+            return ExitCode.FAILED;
+        }
+        out.println("self-test passed" + (fixCount == 0 ? "" : ", with " + fixCount + " to fix")
+                + ". It ran over loopback, so no network card or firewall was tested.");
+        return ExitCode.OK;
+    }
+
+    private void run(List<Check> checks) {
+        for (Check check : checks) {
+            var task = new FutureTask<>(check.body());
+            Thread.ofPlatform().daemon().name("doctor").start(task);
+            try {
+                printFinding(check, task.get(deadlineNs - System.nanoTime(), NANOSECONDS));
+            } catch (ExecutionException failure) {
+                Throwable cause = failure.getCause();
+                printFinding(check, new Finding(Status.FAIL, describe(cause == null ? failure : cause), null));
+            } catch (TimeoutException _) {
+                printFinding(check, new Finding(Status.FAIL, "the time ran out, so no later check was run", null));
+                return;
+            } catch (InterruptedException _) {
+                Thread.currentThread().interrupt();
+                printFinding(check, new Finding(Status.FAIL, "interrupted", null));
+                return;
+            }
+        }
+    }
+
+    /** A driver's own messages name a call and its error. Any other message might hold a path. */
+    private static String describe(Throwable failure) {
+        if (failure instanceof IOException || failure instanceof SetupException) {
+            return String.valueOf(failure.getMessage());
+        }
+        StackTraceElement[] frames = failure.getStackTrace();
+        return failure.getClass().getName() + (frames.length == 0 ? "" : " at " + frames[0]);
+    }
+
+    private void printFinding(Check check, Finding finding) {
+        fixCount += finding.status() == Status.FIX ? 1 : 0;
+        failureCount += finding.status() == Status.FAIL ? 1 : 0;
+        out.printf(
+                "%-4s %s: %s%n", finding.status() == Status.OK ? "ok" : finding.status(), check.name(), finding.fact());
+        if (finding.fix() != null) {
+            out.println("     " + finding.fix());
+        }
+    }
+}

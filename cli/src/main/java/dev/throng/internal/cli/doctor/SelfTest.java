@@ -1,0 +1,155 @@
+package dev.throng.internal.cli.doctor;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.throng.internal.io.AcceptedSocket;
+import dev.throng.internal.io.DriverSettings;
+import dev.throng.internal.io.PortBinding;
+import dev.throng.internal.io.SocketDriver;
+import dev.throng.internal.io.SocketDriverGroup;
+import dev.throng.internal.io.TcpHandler;
+import dev.throng.internal.io.TcpSocket;
+import dev.throng.internal.io.UdpSocket;
+import dev.throng.internal.os.DriverKind;
+import dev.throng.internal.os.HostOs;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+
+/**
+ * The checks that play a driver against itself over loopback.
+ *
+ * @param opener opens a group with this many drivers
+ */
+record SelfTest(DoctorReport.Needs needs, BiFunction<Integer, DriverSettings, SocketDriverGroup> opener) {
+    private static final int CLIENT_COUNT = 8;
+
+    /** No two neighbours can share a segmented send, since each is longer than the one before. */
+    private static final int[] SINGLE_LENGTHS = {16, 340, 1200};
+
+    /** A run as a server sends it: equal datagrams, and then a shorter one. */
+    private static final int[] RUN_LENGTHS = {340, 340, 340, 340, 340, 340, 340, 340, 340, 100};
+
+    private static final long WAKE_UP_TIMEOUT_NS = SECONDS.toNanos(10);
+
+    private interface Play {
+        Finding on(Loopback loopback) throws IOException;
+    }
+
+    List<Check> checks() {
+        List<Check> checks = new ArrayList<>();
+        if (needs.driver().supportsZeroBuffers()) {
+            checks.addAll(socketChecks(true));
+        }
+        checks.addAll(socketChecks(false));
+        checks.add(check("waits of the driver", false, loopback -> waits(loopback.clients())));
+        checks.add(new Check("sealing", () -> CipherCheck.run(needs.cipher().create())));
+        return checks;
+    }
+
+    private List<Check> socketChecks(boolean zeroBuffers) {
+        String buffers = zeroBuffers ? ", zero buffers" : ", system buffers";
+        String fix = "check for a firewall or filter on loopback"
+                + (zeroBuffers
+                        ? ", or serve with --socket-buffers system"
+                        : needs.driver() == DriverKind.NIO ? "" : ", or serve with --io nio");
+        return List.of(
+                check("UDP" + buffers, zeroBuffers, loopback -> udp(loopback, false, fix)),
+                check("UDP runs" + buffers, zeroBuffers, loopback -> udp(loopback, true, fix)),
+                check("TCP, 64 bytes" + buffers, zeroBuffers, loopback -> tcp(loopback, 64, 50, fix)),
+                check("TCP, 64 KiB" + buffers, zeroBuffers, loopback -> tcp(loopback, 64 << 10, 8, fix)));
+    }
+
+    private Check check(String name, boolean zeroBuffers, Play play) {
+        var settings = new DriverSettings(
+                4 * CLIENT_COUNT,
+                zeroBuffers,
+                DriverSettings.DEFAULT_UDP_BUFFER_BYTES,
+                needs.sockets().allowsSegmentation());
+        return new Check(name, () -> {
+            try (SocketDriverGroup server = opener.apply(Loopback.SERVER_DRIVER_COUNT, settings);
+                    SocketDriverGroup clients = opener.apply(1, settings)) {
+                return play.on(new Loopback(server, clients.drivers().getFirst()));
+            } catch (UncheckedIOException failure) {
+                throw failure.getCause();
+            }
+        });
+    }
+
+    private static Finding udp(Loopback loopback, boolean sendsRuns, String fix) throws IOException {
+        PortBinding binding = loopback.bind(AcceptedSocket::refuse);
+        for (UdpSocket socket : binding.udpSockets()) {
+            socket.attach((route, _, buffer, offset, lengthBytes) -> socket.send(route, buffer, offset, lengthBytes));
+        }
+        var tally = new EchoTally(CLIENT_COUNT);
+        for (int i = 0; i < CLIENT_COUNT; i++) {
+            UdpSocket socket = loopback.clients().dial(binding.address());
+            new UdpEchoClient(i, socket, sendsRuns ? RUN_LENGTHS : SINGLE_LENGTHS, tally).start();
+        }
+        loopback.play(tally);
+        if (sendsRuns && binding.segmentsSends()) {
+            return tally.toFinding("; segmentation is on", "if plain UDP passed, serve with --udp-segmentation off");
+        }
+        return tally.toFinding(sendsRuns ? "; segmentation is off, or the OS has none" : "", fix);
+    }
+
+    private static Finding tcp(Loopback loopback, int messageBytes, int messageCount, String fix) throws IOException {
+        var adopters = new ArrayDeque<SocketDriver>(loopback.server().drivers());
+        PortBinding binding = loopback.bind(accepted -> {
+            SocketDriver driver = adopters.remove();
+            adopters.add(driver);
+            try {
+                TcpSocket socket = driver.adopt(accepted);
+                socket.attach(new TcpEcho(socket));
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+        });
+        var tally = new EchoTally(CLIENT_COUNT);
+        for (int i = 0; i < CLIENT_COUNT; i++) {
+            TcpSocket socket = loopback.clients().connect(binding.address());
+            socket.attach(new TcpEchoClient(i, socket, messageBytes, messageCount, tally));
+        }
+        loopback.play(tally);
+        return tally.toFinding("", fix);
+    }
+
+    /** A driver has a timer of its own, and must leave its wait when another thread wakes it. */
+    private static Finding waits(SocketDriver driver) {
+        HostOs.sharpenTimers();
+        long lateNs = MachineChecks.measureOversleepNs(driver::poll);
+        CompletableFuture<Void> wakeUp =
+                CompletableFuture.runAsync(driver::wakeUp, CompletableFuture.delayedExecutor(20, MILLISECONDS));
+        long startNs = System.nanoTime();
+        driver.poll(WAKE_UP_TIMEOUT_NS);
+        long waitedNs = System.nanoTime() - startNs;
+        wakeUp.join();
+        return waitedNs < WAKE_UP_TIMEOUT_NS
+                ? MachineChecks.timer(lateNs)
+                : Finding.ofTest(
+                        false,
+                        "a wake-up had not ended a wait after " + NANOSECONDS.toSeconds(waitedNs) + " s",
+                        "serve with another --io");
+    }
+
+    private record TcpEcho(TcpSocket socket) implements TcpHandler {
+        @Override
+        public void onReceived(MemorySegment buffer, long offset, int lengthBytes) {
+            if (!socket.trySend(buffer, offset, lengthBytes)) {
+                socket.abort();
+            }
+        }
+
+        @Override
+        public void onEndOfStream() {
+            socket.finish();
+        }
+    }
+}
