@@ -51,7 +51,10 @@ if "%~1"=="sample" if "%~2"=="dis" goto dis
 rem A game's ticks need ZGC's short pauses. The other commands start sooner and take less memory without it.
 set "COLLECTOR="
 for %%C in (serve demo cluster bench) do if "%~1"=="%%C" call :default_collector
-"%THRONG_JAVA%" "@%JVM_OPTIONS%" %COLLECTOR% %THRONG_JAVA_OPTS% -jar "%THRONG_JAR%" %ARGUMENTS%
+rem The JVM counts at most 64 processors without this option, and warns about it before Server 2022 and Windows 11.
+set "ALL_PROCESSORS="
+for /f "tokens=3 delims=.]" %%B in ('ver') do if %%B geq 20348 set "ALL_PROCESSORS=-XX:+UseAllWindowsProcessorGroups"
+"%THRONG_JAVA%" "@%JVM_OPTIONS%" %ALL_PROCESSORS% %COLLECTOR% %THRONG_JAVA_OPTS% -jar "%THRONG_JAR%" %ARGUMENTS%
 exit /b %errorlevel%
 
 rem Only the DIS sample has its libraries on the class path.

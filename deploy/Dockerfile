@@ -1,10 +1,7 @@
 # Build it in the unpacked zip: docker build -f deploy/Dockerfile -t throng .
 FROM eclipse-temurin:25-jdk
 
-RUN apt-get update \
-  && apt-get install -y --no-install-recommends libsodium23 \
-  && rm -rf /var/lib/apt/lists/* \
-  && useradd --system --uid 7777 throng \
+RUN useradd --system --uid 7777 throng \
   && install -d -o throng /var/lib/throng
 
 COPY lib /opt/throng/lib

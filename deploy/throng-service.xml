@@ -14,7 +14,8 @@
   <executable>%JAVA_HOME%\bin\java.exe</executable>
   <!-- Do not add -XX:+ExitOnOutOfMemoryError, which ends the JVM before the last saves. -->
   <!-- No launcher runs here, so the collector is named below. For another one, replace -XX:+UseZGC. -->
-  <arguments>"@%BASE%\jvm.options" -XX:+UseZGC -Xms4g -Xmx4g -jar "%BASE%\throng.jar" serve --config "%ProgramData%\Throng\throng.toml"</arguments>
+  <!-- Before Server 2022 and Windows 11, the JVM ignores -XX:+UseAllWindowsProcessorGroups, with a warning. -->
+  <arguments>"@%BASE%\jvm.options" -XX:+UseAllWindowsProcessorGroups -XX:+UseZGC -Xms4g -Xmx4g -jar "%BASE%\throng.jar" serve --config "%ProgramData%\Throng\throng.toml"</arguments>
   <env name="THRONG_DATA_DIR" value="%ProgramData%\Throng\data"/>
 
   <!-- drain-timeout, shutdown-timeout and a minute more. Only a cluster's server whose instances have players takes that long. -->
