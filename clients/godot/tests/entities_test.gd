@@ -36,14 +36,60 @@ func test_a_node_that_the_game_takes_back_outlasts_its_entity() -> void:
 	post.left.connect(
 		func(reason: int) -> void:
 			reasons.append(reason)
-			post.node = null,
-		CONNECT_ONE_SHOT
+			post.node = null
 	)
-	await client.request(&"despawn", {id = post.id})
-	await until(func() -> bool: return not post.is_in_view)
-	await frames(2)
+	await _despawn(client, post)
 	equal(reasons, [ThrongEntity.LeaveReason.DESPAWNED])
 	check(is_instance_valid(node) and ThrongEntity.of(node) == null)
+
+
+func test_a_node_that_is_given_to_another_entity_is_that_ones_alone() -> void:
+	var client: ThrongClient = await join()
+	var first: ThrongEntity = await spawn(client, "post", {speed = 1})
+	var second: ThrongEntity = await spawn(client, "post", {x = 9})
+	var node: Node2D = Node2D.new()
+	first.node = node
+	second.node = node
+	check(first.node == null)
+	await _despawn(client, first)
+	check(is_instance_valid(node) and ThrongEntity.of(node) == second and node.position == Vector2(9, 0))
+
+
+func test_a_node_that_comes_after_its_entity_has_left_is_freed() -> void:
+	var client: ThrongClient = await join()
+	var post: ThrongEntity = await spawn(client, "post")
+	await _despawn(client, post)
+	post.node = Node2D.new()
+	await frames(2)
+	check(post.node == null)
+
+
+func test_an_entity_that_its_own_handlers_refer_to_is_freed_once_it_has_left() -> void:
+	var client: ThrongClient = new_client()
+	var entities: Dictionary[int, WeakRef] = {}
+	client.entity_entered.connect(
+		func(entity: ThrongEntity) -> void:
+			entities[entity.id] = weakref(entity)
+			entity.changed.connect(func(_names: Array[StringName]) -> void: check(entity.is_in_view))
+			entity.left.connect(check.bind(entity))
+	)
+	await until_playing(client)
+	var id: int = (await client.request(&"spawn", {name = "post"})).fields.id
+	await until(func() -> bool: return client.entities.has(id))
+	await client.request(&"despawn", {id = id})
+	await until(func() -> bool: return not client.entities.has(id))
+	check(entities[id].get_ref() == null, "an entity that has left")
+	client.free()
+	check(entities.values().all(func(each: WeakRef) -> bool: return each.get_ref() == null), "those in view")
+
+
+func test_a_former_avatar_does_not_leave_as_the_avatar() -> void:
+	var client: ThrongClient = await join()
+	var former: ThrongEntity = client.avatar_entity
+	await client.request(&"respawn")
+	await until(func() -> bool: return client.avatar_entity not in [null, former])
+	await _despawn(client, former)
+	check(former.role != ThrongEntity.Role.AVATAR)
 
 
 func test_every_kind_of_field_reaches_a_reply_an_event_and_an_entity() -> void:
@@ -145,3 +191,9 @@ func test_signals_come_in_order_through_a_teleport_and_a_kick() -> void:
 	equal(heard, ["connected", "joined", "avatar", "left 3", "none", "teleported", "avatar", "left 4", "none"])
 	equal(endings, [[ThrongClient.EndCode.KICKED, "out you go", false]])
 	equal([client.state, client.entities.size()], [ThrongClient.State.IDLE, 0])
+
+
+func _despawn(client: ThrongClient, entity: ThrongEntity) -> void:
+	await client.request(&"despawn", {id = entity.id})
+	await until(func() -> bool: return not entity.is_in_view)
+	await frames(2)

@@ -36,7 +36,8 @@ func test_leaving_ends_once_at_any_stage_and_the_client_can_come_back() -> void:
 		client.leave()
 		await until_ended()
 		await frames(2)
-		equal([endings, client.state], [[[ThrongClient.EndCode.LEFT, "the client left", false]], ThrongClient.State.IDLE])
+		equal(endings, [[ThrongClient.EndCode.LEFT, "the client left", false]])
+		equal(client.state, ThrongClient.State.IDLE)
 	client.connect_to_server()
 	await until_playing(client)
 	var first: ThrongEntity = client.avatar_entity
@@ -89,6 +90,41 @@ func test_a_client_outside_the_scene_spawns_again_in_the_next_one() -> void:
 	equal([get_tree().current_scene.get_child_count(), endings], [0, []])
 
 
+func test_nodes_move_to_the_next_level_when_a_handler_swaps_the_levels() -> void:
+	var levels: Array[Node] = [Node2D.new(), Node2D.new()]
+	var client: ThrongClient = new_client()
+	client.scenes["walker"] = scene_of(Node2D.new())
+	client.spawn_parent = levels[0]
+	add_child(levels[0])
+	await until_playing(client)
+	var post: ThrongEntity = await spawn(client, "post")
+	post.node = Node2D.new()
+	var placed: ThrongEntity = await spawn(client, "post")
+	var own_node: Node2D = Node2D.new()
+	add_child(own_node)
+	placed.node = own_node
+
+	await client.input_due
+	levels[0].queue_free()
+	add_child(levels[1])
+	client.spawn_parent = levels[1]
+	await frames(2)
+
+	for entity: ThrongEntity in [client.avatar_entity, post]:
+		check(entity.node != null and entity.node.get_parent() == levels[1], entity)
+	equal(own_node.get_parent(), self)
+
+
+func test_a_node_that_is_given_between_two_scenes_is_added_to_the_next() -> void:
+	var client: ThrongClient = await join()
+	client.spawn_parent = Node.new()
+	client.spawn_parent.free()
+	client.avatar_entity.node = Node2D.new()
+	client.spawn_parent = self
+	await frames(1)
+	equal(client.avatar_entity.node.get_parent(), self)
+
+
 func test_a_client_in_the_scene_disconnects_with_it_and_one_that_moves_does_not() -> void:
 	await _change_scene()
 	var leaver: ThrongClient = await join(get_tree().current_scene)
@@ -111,8 +147,6 @@ func test_freeing_the_client_fails_its_requests_and_leaves_its_entities_readable
 	await frames(1)
 	equal([post.is_in_view, post.position_2d, post.updated_tick, post.fields.count], [false, Vector2(3, 0), 0, 0])
 	check(post.parent == null and post.estimate(1) == null and not post.anticipate(Vector3.ONE, 1))
-	post.node = self
-	post.node = null
 
 
 func test_any_handler_may_free_the_client_at_once() -> void:

@@ -20,7 +20,7 @@ func test_the_first_script_shows_coins_steers_and_collects() -> void:
 
 func test_the_predictor_agrees_with_the_server_and_the_scene_shows_the_purse() -> void:
 	var client: ThrongClient = _instance_of(3)
-	client.scenes["runner"] = scene_of(_instance_of(2))
+	client.scenes["runner"] = scene_of(_with_label(_instance_of(2)))
 	var corrections: Array[float] = []
 	client.reconciled.connect(func(_tick: int, _number: int, size: float) -> void: corrections.append(size))
 	await until_playing(new_client(self, client))
@@ -33,6 +33,13 @@ func test_the_predictor_agrees_with_the_server_and_the_scene_shows_the_purse() -
 func _instance_of(number: int) -> Node:
 	var script: GDScript = load("res://manual_%d.gd" % number)
 	return script.new()
+
+
+func _with_label(root: Node) -> Node:
+	var label: Label = Label.new()
+	root.add_child(label, true)
+	label.owner = root
+	return root
 
 
 func _steer(client: ThrongClient) -> bool:

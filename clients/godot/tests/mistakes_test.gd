@@ -110,9 +110,9 @@ func test_the_native_class_takes_any_arguments_in_any_order_of_calls() -> void:
 	var core: RefCounted = client._session.core
 	var id: int = client.avatar_entity.id
 	remove_child(client)
-	var values: Array = [0, 1, 2, -1, id, 1 << 40, 0.0, NAN, 1e300, "", "echo", &"walker", null, true, self, Vector3.ONE]
+	var values: Array = [0, 1, 2, -1, id, 1 << 40, 0.0, NAN, 1e300, "", "echo", &"walker", null, true, self]
 	values.append_array([{}, {stamina = 1}, {items = [{}, 1]}, [], PackedByteArray(), PackedByteArray([1])])
-	values.append_array([PackedFloat64Array(), PackedFloat64Array(range(11))])
+	values.append_array([PackedFloat64Array(), PackedFloat64Array(range(11)), Vector3.ONE])
 	var random: RandomNumberGenerator = RandomNumberGenerator.new()
 	random.seed = 1
 	Engine.print_error_messages = false

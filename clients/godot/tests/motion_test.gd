@@ -176,6 +176,7 @@ func _until_moving_evenly(client: ThrongClient, node: Node3D, speed: float) -> v
 		func() -> bool:
 			var seconds: float = client.get_gauge(ThrongClient.Gauge.SERVER_SECONDS)
 			var ratio: float = (node.position.x - last.x) / (seconds - last.seconds) / speed
-			last.merge({x = node.position.x, seconds = seconds, run = last.run + 1 if absf(ratio - 1) < 0.25 else 0}, true)
+			last.run = last.run + 1 if absf(ratio - 1) < 0.25 else 0
+			last.merge({x = node.position.x, seconds = seconds}, true)
 			return last.run >= RUN_FRAMES
 	)

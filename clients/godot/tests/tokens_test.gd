@@ -18,7 +18,7 @@ func test_the_client_waits_for_a_server_that_has_not_started() -> void:
 	client.credential = "Zoë"
 	await until_ended()
 	check(endings[0][0] == ThrongClient.EndCode.NO_TOKEN and "throng serve" in endings[0][1] and endings[0][2], endings)
-	_mock.target_port = login_url.get_slice(":", 2).get_slice("/", 0).to_int()
+	_mock.target_port = login_port
 	_mock.listen()
 	await until_playing(client)
 	equal(client.avatar_entity.fields.name, "Zoë")
@@ -52,7 +52,8 @@ func test_an_answer_that_is_not_a_token_is_refused() -> void:
 
 
 func test_a_reason_is_read_when_it_is_chunked_or_ends_with_the_connection() -> void:
-	_mock.response = "HTTP/1.1 503 No\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nno\r\n1\r\nt\r\n0\r\n\r\n".to_utf8_buffer()
+	var chunks: String = "2\r\nno\r\n1\r\nt\r\n0\r\n\r\n"
+	_mock.response = ("HTTP/1.1 503 No\r\nTransfer-Encoding: chunked\r\n\r\n" + chunks).to_utf8_buffer()
 	await _fails_with("answered 503: not")
 	_mock.response = "HTTP/1.1 503 No\r\nConnection: close\r\n\r\nlater".to_utf8_buffer()
 	_mock.closes_after_response = true

@@ -130,14 +130,14 @@ const _Session := preload("internal/session.gd")
 ## The scene to spawn for each type of entity, by the type's name. If its root has a property named
 ## [code]entity[/code], that is set to the [ThrongEntity] before the root enters the tree.
 @export var scenes: Dictionary[String, PackedScene] = {}
-## Where entities' nodes are added. The default is this node. Setting it spawns [member scenes] again for the entities
-## whose nodes have been freed, as by a change of scene.
+## Where entities' nodes are added. The default is this node. After it is set, the nodes under the previous parent move
+## to the new one. [member scenes] are spawned again for entities whose nodes have been freed, as by a change of scene.
 @export var spawn_parent: Node:
 	set(value):
+		if _session != null:
+			_session.spawner.leave_parent()
 		spawn_parent = value
 		_has_spawn_parent = value != null
-		if _session != null:
-			_session.spawner.wants_respawn = true
 ## How many of Godot's units, such as pixels, make one of the game's.
 @export_range(0.001, 1000.0, 0.001, "or_greater", "hide_slider") var world_scale: float = 1.0
 ## Which moment the game shows. It also decides when changes and events are due.

@@ -43,29 +43,38 @@ var turns_node: bool = true:
 
 ## The node that shows the entity, or null. It comes from [member ThrongClient.scenes], or the game sets it.[br]
 ## The client adds a node with no parent to [member ThrongClient.spawn_parent], moves it if it is a [Node2D] or a
-## [Node3D], and frees it when the entity leaves. A node that is replaced becomes the game's to free, so set this to null
-## in [signal left] to keep the node for an animation.
+## [Node3D], and frees it when the entity leaves. A node that is replaced becomes the game's to free, so set this to
+## null in [signal left] to keep the node for an animation. A node shows one entity at a time, so giving it to this one
+## takes it from any other. A node that is given to an entity which has already left is freed.
 var node: Node:
 	get:
 		return _node if is_instance_valid(_node) else null
 	set(value):
 		if is_instance_valid(_node):
 			_node.remove_meta(_META)
-		_node = value
 		if value != null:
+			var former: ThrongEntity = value.get_meta(_META) if value.has_meta(_META) else null
+			# A duplicate of a node has its metadata too.
+			if former != null and former.node == value:
+				former.node = null
 			value.set_meta(_META, self)
+		_node = value
 		if _mirror != null:
 			_mirror.on_node_set(self)
+		elif value != null and id != 0:
+			value.queue_free()
 
 ## Whether the entity is still in view.
 var is_in_view: bool:
 	get:
 		return _mirror != null
 
-## What the entity is to this player.
+## What the entity is to this player. Once it has left, this is the last role that the client noted.
 var role: Role:
 	get:
-		return _mirror.role_of(id) if _mirror != null else _last_role
+		if _mirror != null:
+			_mirror.note_role(self)
+		return _last_role
 
 ## The tick of the newest news of the entity, or 0 once it has left.
 var updated_tick: int:

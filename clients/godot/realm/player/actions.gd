@@ -24,9 +24,9 @@ func _process(delta: float) -> void:
 	if _busy_seconds > 0 or client.hero_avatar == null or get_viewport().gui_get_focus_owner() != null:
 		return
 	if Input.is_action_pressed(&"attack") or Input.is_action_just_pressed(&"attack"):
-		_attack()
+		await _attack()
 	elif Input.is_action_pressed(&"interact") or Input.is_action_just_pressed(&"interact"):
-		_interact()
+		await _interact()
 
 
 func _attack() -> void:
@@ -46,11 +46,11 @@ func _interact() -> void:
 			continue
 		if entity is RealmClient.SpoilsEntity and entity.role == ThrongEntity.Role.OWNED:
 			var spoils: RealmClient.SpoilsEntity = entity
-			_pick_up(spoils, "%s, +%d gold" % [_describe(spoils.item, spoils.count), spoils.gold])
+			await _pick_up(spoils, "%s, +%d gold" % [_describe(spoils.item, spoils.count), spoils.gold])
 			return
 		if entity is RealmClient.DroppedEntity:
 			var dropped: RealmClient.DroppedEntity = entity
-			_pick_up(dropped, _describe(dropped.item, dropped.count))
+			await _pick_up(dropped, _describe(dropped.item, dropped.count))
 			return
 		if entity is RealmClient.NodeEntity and (entity as RealmClient.NodeEntity).count > 0:
 			if deposit == null or targeting.distance_to(entity) < targeting.distance_to(deposit):

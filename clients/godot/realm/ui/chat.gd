@@ -11,6 +11,9 @@ const FAILURE_COLOR: Color = Color(1.0, 0.5, 0.45)
 
 @export var client: RealmClient
 
+# Control characters, line breaks, and the characters that override the direction of the text after them.
+var _controls: RegEx = RegEx.create_from_string(r"[\p{Cc}\x{2028}-\x{202e}\x{2066}-\x{2069}]")
+
 @onready var _log: RichTextLabel = %Log
 @onready var _entry: LineEdit = %Entry
 
@@ -34,7 +37,7 @@ func show_failure(reason: String) -> void:
 
 func _on_avatar_changed() -> void:
 	if client.hero_avatar != null and client.hero_avatar.guild.is_empty():
-		_join_guild(DEFAULT_GUILD)
+		await _join_guild(DEFAULT_GUILD)
 
 
 func _on_guild_told(event: RealmClient.GuildToldEvent) -> void:
@@ -59,9 +62,9 @@ func _on_submitted(line: String) -> void:
 	_entry.clear()
 	var words: PackedStringArray = line.split(" ", false, 2)
 	if words.size() == 3 and words[0] == "/w":
-		_whisper(words[1], words[2])
+		await _whisper(words[1], words[2])
 	elif words.size() >= 2 and words[0] == "/guild":
-		_join_guild(" ".join(words.slice(1)))
+		await _join_guild(" ".join(words.slice(1)))
 	elif line.begins_with("/"):
 		show_failure("the commands are /w NAME TEXT and /guild NAME")
 	elif not words.is_empty() and _fits(line, RealmClient.TellGuildRequest.TEXT_BYTES_MAX):
@@ -93,13 +96,13 @@ func _succeeded(reply: ThrongReply) -> bool:
 	return reply.ok
 
 
-## add_text reads no BBCode, and strip_escapes keeps a player from starting a line in another's name.
+## add_text reads no BBCode, and with no line breaks a player cannot start a line in another's name.
 func _add(heading: String, color: Color, text: String) -> void:
 	if _log.get_total_character_count() > 0:
 		_log.newline()
 	_log.push_color(color)
-	_log.add_text(heading.strip_escapes() + ": ")
+	_log.add_text(_controls.sub(heading, "", true) + ": ")
 	_log.pop()
-	_log.add_text(text.strip_escapes())
+	_log.add_text(_controls.sub(text, "", true))
 	if _log.get_paragraph_count() > LINES_MAX:
 		_log.remove_paragraph(0)

@@ -63,7 +63,7 @@ func _chat() -> void:
 	say("/w %s [img]x[/img] & 100%%s" % own_name)
 	say("/w nobody hello")
 	say("ü".repeat(101))
-	client.request_tell_guild("one line\nNotice: from " + own_name)
+	await client.request_tell_guild("one line\n\u0085\u2028\u2029\u202eNotice: from " + own_name)
 	for awaited: String in ["[/b] from " + own_name, "To ", "From ", "nobody has", "Notice: from " + own_name]:
 		await until(func() -> bool: return awaited in history.get_parsed_text())
 	for line: String in history.get_parsed_text().split("\n"):

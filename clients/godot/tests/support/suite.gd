@@ -5,6 +5,7 @@ const ErrorLog := preload("error_log.gd")
 const WAIT_MSEC_MAX: int = 40_000
 
 var login_url: String = OS.get_cmdline_user_args()[1]
+var login_port: int = login_url.get_slice(":", 2).get_slice("/", 0).to_int()
 var game_port: int = OS.get_cmdline_user_args()[2].to_int()
 ## The arguments of each `ended` of a client from new_client.
 var endings: Array[Array] = []

@@ -17,6 +17,9 @@ func _initialize() -> void:
 	_client.node_left.connect(func(_node: KindsClient.NodeEntity, _reason: int) -> void: print("node left"))
 	_client.echoed.connect(_on_echoed)
 	_client.ready_.connect(func(_event: KindsClient.ReadyEvent) -> void: print("ready"))
+	_client.input.numbers.append(1)
+	assert(_client.input.numbers.size() == 1)
+	_client.input_fields.clear()
 	root.add_child(_client)
 	for url: String in OS.get_cmdline_user_args():
 		_client.token_url = url

@@ -3,6 +3,7 @@ extends RefCounted
 
 enum Option { VERSION = 1, TRANSPORT, RETRIES }
 
+const Accounts := preload("accounts.gd")
 const TokenRequest := preload("token_request.gd")
 const VIA_PATTERN: String = r"\A(?:([0-9.]+)|\[([0-9a-fA-F:.]+)\]):(\d{1,5})\z"
 
@@ -81,11 +82,9 @@ func _post() -> void:
 		return
 	var credential: String = _client.credential
 	if credential == "" and request.is_loopback:
-		var folder: String = OS.get_data_dir().path_join("throng/godot")
-		var has_folder: bool = DirAccess.make_dir_recursive_absolute(folder) == OK
-		var number: int = _core.call(&"claim_account_number", folder) if has_folder else -1
+		var number: int = Accounts.number_for(_client)
 		if number < 0:
-			_give_up("no account number could be claimed in %s, so set a credential" % folder)
+			_give_up("no account number could be claimed in %s, so set a credential" % Accounts.folder())
 			return
 		credential = "godot%d" % number
 	request.start(credential)

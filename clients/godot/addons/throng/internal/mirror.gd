@@ -22,7 +22,7 @@ func _init(owner: ThrongClient, core: RefCounted) -> void:
 
 func add(entity: ThrongEntity) -> void:
 	entity._mirror = self
-	entity._last_role = role_of(entity.id)
+	note_role(entity)
 	entities[entity.id] = entity
 
 
@@ -34,8 +34,19 @@ func remove(entity: ThrongEntity) -> void:
 	entities.erase(entity.id)
 
 
-func role_of(id: int) -> ThrongEntity.Role:
-	return _core.call(&"role", id)
+## Drops the lambdas and bound callables from the signals of an entity that has left. One that refers to the entity
+## would keep it from ever being freed. A plain method stays connected, since the game may still disconnect it.
+func release(entity: ThrongEntity) -> void:
+	for each: Signal in [entity.changed, entity.left]:
+		for connection: Dictionary in each.get_connections():
+			var handler: Callable = connection.callable
+			if handler.is_custom():
+				each.disconnect(handler)
+
+
+## The library has no role for an entity that is leaving, so the entity keeps a copy.
+func note_role(entity: ThrongEntity) -> void:
+	entity._last_role = _core.call(&"role", entity.id)
 
 
 func updated_tick_of(id: int) -> int:

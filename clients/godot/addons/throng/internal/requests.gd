@@ -19,7 +19,9 @@ func _init(core: RefCounted) -> void:
 
 ## Returns what to wait for, or a null signal if the request has already failed.
 func send(reply: ThrongReply, name: StringName, fields: Dictionary) -> Signal:
-	var sent: Variant = _core.call(&"send_request", name, Library.plain(fields)) if _core != null else Library.ERROR_STATE
+	var sent: Variant = Library.ERROR_STATE
+	if _core != null:
+		sent = _core.call(&"send_request", name, Library.plain(fields))
 	if sent is int and sent >= 0:
 		var pending: Pending = Pending.new()
 		pending.reply = reply

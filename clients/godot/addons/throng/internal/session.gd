@@ -100,6 +100,7 @@ func close() -> void:
 	for entity: ThrongEntity in mirror.entities.values():
 		mirror.remove(entity)
 		spawner.despawn(entity)
+		mirror.release(entity)
 	if core != null:
 		core.call(&"close")
 	requests.close()
@@ -114,7 +115,9 @@ func _run_frame() -> void:
 	if core == null:
 		_end(ThrongClient.EndCode.UNKNOWN, Library.MISSING, false)
 		return
-	for part: Callable in [_connect, prediction.update_mode, _poll_events, _send_inputs, _respawn, spawner.move_all]:
+	for part: Callable in [
+		_connect, prediction.update_mode, _poll_events, _send_inputs, spawner.fill_new_parent, spawner.move_all
+	]:
 		if not _is_closed:
 			part.call()
 
@@ -124,11 +127,6 @@ func _connect() -> void:
 		_wants_start = false
 		_connector.begin()
 	_connector.poll()
-
-
-func _respawn() -> void:
-	if spawner.wants_respawn:
-		spawner.respawn()
 
 
 func _poll_events() -> void:
@@ -234,6 +232,7 @@ func _on_left(entity: ThrongEntity, reason: ThrongEntity.LeaveReason, fields: Di
 	if not _is_closed:
 		_client._emit_left(entity, reason)
 	spawner.despawn(entity)
+	mirror.release(entity)
 
 
 func _on_game_event(name: StringName, tick: int, fields: Dictionary) -> void:
@@ -250,9 +249,10 @@ func _announce_avatar() -> void:
 	var avatar: ThrongEntity = mirror.avatar
 	var id: int = avatar.id if avatar != null else 0
 	if id != _avatar_id and not _is_closed:
+		for each: int in [_avatar_id, id]:
+			if mirror.entities.has(each):
+				mirror.note_role(mirror.entities[each])
 		_avatar_id = id
-		if avatar != null:
-			avatar._last_role = ThrongEntity.Role.AVATAR
 		_client.avatar_changed.emit(avatar)
 
 

@@ -3,14 +3,14 @@ extends RefCounted
 
 const Mirror := preload("mirror.gd")
 
-var wants_respawn: bool = false
-
 var _client: ThrongClient
 var _core: RefCounted
 var _mirror: Mirror
 var _scale: float = 1.0
 # The Node2D or Node3D of each entity that has one. The game may have freed it.
 var _nodes: Dictionary[int, Variant] = {}
+# The instance ids of the spawn parents that have been replaced since the last frame, with 0 for one that was freed.
+var _former_parents: Dictionary[int, bool] = {}
 
 
 func _init(client: ThrongClient, core: RefCounted, mirror: Mirror) -> void:
@@ -35,11 +35,27 @@ func despawn(entity: ThrongEntity) -> void:
 		entity.node.queue_free()
 
 
-func respawn() -> void:
-	wants_respawn = false
+## Call it just before the client's spawn parent is set.
+func leave_parent() -> void:
+	_former_parents[_parent().get_instance_id() if _parent() != null else 0] = true
+
+
+## Moves the nodes to a spawn parent that has just been set, and spawns again those that were freed with the last one.
+func fill_new_parent() -> void:
+	if _former_parents.is_empty():
+		return
+	var former_parents: Dictionary[int, bool] = _former_parents
+	_former_parents = {}
 	for entity: ThrongEntity in _mirror.entities.values():
-		if entity.is_in_view and entity.node == null:
+		var node: Node = entity.node
+		if not entity.is_in_view or _parent() == null:
+			continue
+		if node == null or node.is_queued_for_deletion():
 			spawn(entity)
+		elif node.get_parent() == null:
+			_adopt(entity)
+		elif node.get_parent() != _parent() and former_parents.has(node.get_parent().get_instance_id()):
+			node.reparent(_parent(), false)
 
 
 func move_all() -> void:

@@ -16,14 +16,18 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
 /** Runs the suites in clients/godot/tests in a headless Godot, against the packaged product. */
 @Tag("full")
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class GodotAddonIT {
     private static final Path TESTS = ROOT.resolve("clients/godot/tests");
     private static final String SETTINGS = """
@@ -31,8 +35,12 @@ class GodotAddonIT {
             run/main_scene="res://tests/main.tscn"
             run/flush_stdout_on_print=true
             """;
+    private static final String TRUST = """
+            [network]
+            tls/certificate_bundle_override="res://login.crt"
+            """;
     private static final List<String> SUITES =
-            List.of("entities", "motion", "lifecycle", "loading", "mistakes", "tokens");
+            List.of("entities", "motion", "lifecycle", "loading", "mistakes", "tokens", "https");
 
     @TempDir
     static Path folder;
@@ -46,8 +54,9 @@ class GodotAddonIT {
     /** The suites spend their time waiting for ticks, so they run side by side. */
     @BeforeAll
     static void startSuites() throws Exception {
-        godot = new Godot(folder, SETTINGS);
+        godot = new Godot(folder, SETTINGS + TRUST);
         copyTests();
+        makeCertificate();
         var testClasses = GodotTestGame.class.getProtectionDomain().getCodeSource();
         server = serve(
                 GodotTestGame.class.getName(),
@@ -67,6 +76,8 @@ class GodotAddonIT {
         }
     }
 
+    /** This comes last, so that the other tests run while the suites do. */
+    @Order(Integer.MAX_VALUE)
     @ParameterizedTest
     @FieldSource("SUITES")
     void passes(String suite) throws Exception {
@@ -80,26 +91,12 @@ class GodotAddonIT {
 
     /** A release build leaves out the checks that keep a script from touching a freed object. */
     @Test
-    void anExportedGameSurvivesBeingFreedAndMisused() throws Exception {
-        String template = keep(new Product(
-                        NATIVE,
-                        List.of(ROOT.resolve(".ci/engines/bin/godot-template").toString())))
-                .awaitSuccess()
-                .strip();
-        Files.writeString(
-                godot.project.resolve("export_presets.cfg"),
-                Files.readString(ROOT.resolve("clients/godot/export_presets.cfg"))
-                        .replace("custom_template/release=\"\"", "custom_template/release=\"" + template + "\"")
-                        .replaceAll("exclude_filter=.*", "exclude_filter=\"\""));
-        Path game = Files.createDirectory(folder.resolve("exported")).resolve("tests.x86_64");
-        keep(godot.start("--export-release", "Linux", game.toString())).awaitSuccess();
+    void anExportedGameLogsInAndSurvivesBeingFreedAndMisused() throws Exception {
+        godot.export();
 
         List<Product> runs = new ArrayList<>();
-        for (String suite : List.of("lifecycle", "mistakes")) {
-            var command = new ArrayList<>(List.of(game.toString(), "--headless"));
-            command.addAll(arguments(suite, server));
-            runs.add(keep(new Product(
-                    Map.of("XDG_DATA_HOME", folder.resolve("exported").toString()), command)));
+        for (String suite : List.of("lifecycle", "mistakes", "https")) {
+            runs.add(keep(godot.startExported(arguments(suite, server))));
         }
         for (Product run : runs) {
             assertPasses(run);
@@ -125,10 +122,12 @@ class GodotAddonIT {
 
     @Test
     void theManualsScriptsPlayTheTutorialsGame() throws Exception {
-        List<String> scripts = Product.codeBlocks("docs/engines/godot.md");
-        assertThat(scripts.get(1).lines().count()).isLessThan(30);
-        for (int i = 1; i < scripts.size(); i++) {
-            Files.writeString(godot.project.resolve("manual_" + i + ".gd"), scripts.get(i));
+        List<String> scripts = Product.codeBlocks("docs/engines/godot.md").stream()
+                .filter(block -> block.startsWith("extends "))
+                .toList();
+        assertThat(scripts.getFirst().lines().count()).isLessThan(30);
+        for (int i = 0; i < scripts.size(); i++) {
+            Files.writeString(godot.project.resolve("manual_" + (i + 1) + ".gd"), scripts.get(i));
         }
         Path source = Files.writeString(
                 Files.createDirectories(folder.resolve("Coins")).resolve("Coins.java"),
@@ -144,13 +143,13 @@ class GodotAddonIT {
     void aMissingLibraryIsExplained() throws Exception {
         var bare = new Godot(folder.resolve("bare"), SETTINGS);
         Files.delete(bare.project.resolve("addons/throng/bin/" + Natives.LINUX + "/libthrong_godot.so"));
-        copyTree(godot.project.resolve("tests"), bare.project.resolve("tests"));
+        Godot.copyTree(godot.project.resolve("tests"), bare.project.resolve("tests"));
         for (String file : List.of("extension_list.cfg", "global_script_class_cache.cfg")) {
             Path cache = Files.createDirectories(bare.project.resolve(".godot"));
             Files.copy(godot.project.resolve(".godot").resolve(file), cache.resolve(file));
         }
 
-        assertPasses(keep(bare.start(arguments("no_library", server).toArray(String[]::new))));
+        assertPasses(keep(bare.start(arguments("no_library", server))));
     }
 
     private static void assertPasses(Product run) throws Exception {
@@ -164,12 +163,12 @@ class GodotAddonIT {
     }
 
     private static Product start(String suite, Product game) throws Exception {
-        return keep(godot.start(arguments(suite, game).toArray(String[]::new)));
+        return keep(godot.start(arguments(suite, game)));
     }
 
-    private static List<String> arguments(String suite, Product game) throws Exception {
+    private static String[] arguments(String suite, Product game) throws Exception {
         String login = game.awaitAdmin().resolve("dev-login").toString();
-        return List.of("--", suite, login, Integer.toString(game.awaitPort()), token().toString());
+        return new String[] {"--", suite, login, Integer.toString(game.awaitPort()), token().toString()};
     }
 
     private static Path token() {
@@ -186,22 +185,22 @@ class GodotAddonIT {
                 Path.of(classes + moreClassPath)));
     }
 
+    private static void makeCertificate() throws Exception {
+        String request = "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=localhost";
+        var command = new ArrayList<>(List.of(request.split(" ", -1)));
+        command.addAll(List.of("-keyout", godot.project.resolve("login.key").toString()));
+        command.addAll(List.of("-out", godot.project.resolve("login.crt").toString()));
+        keep(new Product(NATIVE, command)).awaitSuccess();
+    }
+
     private static void copyTests() throws IOException {
         Path tests = Files.createDirectory(godot.project.resolve("tests"));
-        copyTree(TESTS.resolve("support"), tests.resolve("support"));
+        Godot.copyTree(TESTS.resolve("support"), tests.resolve("support"));
         try (Stream<Path> files = Files.list(TESTS)) {
             for (Path file : files.toList()) {
                 if (file.getFileName().toString().matches("main\\..*|.*_test\\.gd")) {
                     Files.copy(file, tests.resolve(file.getFileName()));
                 }
-            }
-        }
-    }
-
-    private static void copyTree(Path from, Path to) throws IOException {
-        try (Stream<Path> files = Files.walk(from)) {
-            for (Path file : files.toList()) {
-                Files.copy(file, to.resolve(from.relativize(file)));
             }
         }
     }

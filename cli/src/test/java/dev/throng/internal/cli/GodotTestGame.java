@@ -62,6 +62,7 @@ public final class GodotTestGame implements GameProvider.Ticked {
             new RequestType("spawn", List.of(NAME, X, Y, Z, HEADING, PITCH, SPEED, COUNT), List.of(ID));
     private static final RequestType DESPAWN = new RequestType("despawn", List.of(ID), List.of());
     private static final RequestType SHOVE = new RequestType("shove", List.of(Y), List.of());
+    private static final RequestType RESPAWN = bare("respawn");
     private static final RequestType TRAVEL = bare("travel");
     private static final RequestType KICK = bare("kick");
     private static final RequestType REFUSE = bare("refuse");
@@ -93,7 +94,7 @@ public final class GodotTestGame implements GameProvider.Ticked {
                 .withEntities(types.toArray(EntityType[]::new))
                 .withInput(SPEED, ON)
                 .withEvents(ECHOED)
-                .withRequests(ECHO, SPAWN, DESPAWN, SHOVE, TRAVEL, KICK, REFUSE, IGNORE);
+                .withRequests(ECHO, SPAWN, DESPAWN, SHOVE, RESPAWN, TRAVEL, KICK, REFUSE, IGNORE);
     }
 
     @Override
@@ -167,6 +168,9 @@ public final class GodotTestGame implements GameProvider.Ticked {
                 prop.despawn();
             } else if (request.is(SHOVE)) {
                 walker.jumpTo(walker.x(), fields.get(Y));
+            } else if (request.is(RESPAWN)) {
+                scene.setAvatar(player, scene.spawn(WALKER, 0, 0));
+                props.get(player).add(walker);
             } else if (request.is(TRAVEL)) {
                 world.atlas().teleport(player, "cave", new byte[0], player::kick);
             } else {

@@ -6,17 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Map;
 import java.util.regex.Matcher;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,7 +24,8 @@ class RealmClientIT {
     private static final String AUTOLOAD = "\n[autoload]\n\nPlaythrough=\"*res://playthrough/playthrough.gd\"\n";
 
     /** Debian's release template prints this as it frees any container, even in a project with no script. */
-    private static final String TEMPLATE_ERROR = "ERROR: Attempt to disconnect a nonexistent connection .* callable: ''";
+    private static final String TEMPLATE_ERROR =
+            "ERROR: Attempt to disconnect a nonexistent connection .* callable: ''";
 
     @TempDir
     Path folder;
@@ -52,15 +49,12 @@ class RealmClientIT {
                 "serve --game realm --land-extent 20 --nodes 100 --monsters 5 --port 0 --admin-port 0"
                         + " --max-clients 9 --io-threads 1")) {
             Godot godot = copyProject();
-            godot.importProject();
-            Path game = export(godot);
+            godot.export();
             URI admin = server.awaitAdmin();
             String tokenUrl = admin.resolve("dev-login").toString();
             try (Product fromSources = godot.start("--", tokenUrl)) {
                 awaitLine(fromSources, "overhead: godot1");
-                try (var exported = new Product(
-                        Map.of("XDG_DATA_HOME", folder.resolve("home/data").toString()),
-                        List.of(game.toString(), "--headless", "--", tokenUrl))) {
+                try (Product exported = godot.startExported("--", tokenUrl)) {
                     awaitLine(fromSources, "waiting to be kicked");
                     awaitLine(exported, "waiting to be kicked");
                     kickEveryone(admin, "[b]Closed[/b] for repairs");
@@ -84,6 +78,7 @@ class RealmClientIT {
                         "popup: +1 Wood",
                         "chat: %1$s: [b]Grüße[/b] from %1$s".formatted(name),
                         "chat: From " + name + ": [img]x[/img] & 100%s",
+                        "chat: %1$s: one lineNotice: from %1$s".formatted(name),
                         "chat: Failed: nobody has that name",
                         "chat: Failed: that is longer than 200 bytes",
                         "status: Not connected: [b]Closed[/b] for repairs | Press R to connect again");
@@ -108,34 +103,9 @@ class RealmClientIT {
         String settings = Files.readString(PROJECT.resolve("project.godot"))
                 .replace("[application]\n", "[application]\n\nrun/flush_stdout_on_print=true\n");
         Files.writeString(godot.project.resolve("project.godot"), settings + AUTOLOAD);
-        copy(PROJECT.resolve("realm"), godot.project.resolve("realm"));
-        copy(PROJECT.resolve("tests/realm"), godot.project.resolve("playthrough"));
+        Godot.copyTree(PROJECT.resolve("realm"), godot.project.resolve("realm"));
+        Godot.copyTree(PROJECT.resolve("tests/realm"), godot.project.resolve("playthrough"));
         return godot;
-    }
-
-    private Path export(Godot godot) throws Exception {
-        try (var template = new Product(
-                NATIVE, List.of(ROOT.resolve(".ci/engines/bin/godot-template").toString()))) {
-            String setting =
-                    "custom_template/release=\"" + template.awaitSuccess().strip() + "\"";
-            String presets = Files.readString(PROJECT.resolve("export_presets.cfg"));
-            Files.writeString(
-                    godot.project.resolve("export_presets.cfg"),
-                    presets.replace("custom_template/release=\"\"", setting));
-        }
-        Path game = Files.createDirectory(folder.resolve("exported")).resolve("realm.x86_64");
-        try (Product editor = godot.start("--export-release", "Linux", game.toString())) {
-            assertThat(editor.awaitSuccess()).doesNotContain("ERROR");
-        }
-        return game;
-    }
-
-    private static void copy(Path from, Path to) throws IOException {
-        try (Stream<Path> files = Files.walk(from)) {
-            for (Path file : files.toList()) {
-                Files.copy(file, to.resolve(from.relativize(file)));
-            }
-        }
     }
 
     private static void kickEveryone(URI admin, String reason) throws Exception {
