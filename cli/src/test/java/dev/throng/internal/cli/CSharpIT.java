@@ -22,6 +22,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -55,6 +56,7 @@ class CSharpIT {
     private static Path program;
 
     @BeforeAll
+    @Timeout(600)
     static void startServersAndTests() throws Exception {
         String classPath = KindsGame.install(folder);
         Path services = folder.resolve("kinds/META-INF/services").resolve(GameProvider.class.getName());
@@ -106,7 +108,11 @@ class CSharpIT {
             Files.copy(test, sources.resolve(test.getFileName()));
         }
         for (String game : List.of("track", "kinds")) {
-            start("generate --lang csharp --game " + game + " --class-path", Path.of(classPath), Path.of("--out"), sources)
+            start(
+                            "generate --lang csharp --game " + game + " --class-path",
+                            Path.of(classPath),
+                            Path.of("--out"),
+                            sources)
                     .awaitSuccess();
         }
         return Dotnet.compile(sources, "Tests");

@@ -12,6 +12,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Follows docs/engines/csharp.md: its bot plays the tutorial's game from a plain project, and then from a NuGet package. */
@@ -49,6 +50,7 @@ class CSharpManualIT {
     }
 
     @Test
+    @Timeout(600)
     void theBotPlaysCoins() throws Exception {
         List<String> manual = Product.codeBlocks("docs/engines/csharp.md");
         assertThat(manual.get(1).lines().count()).isLessThan(40);
