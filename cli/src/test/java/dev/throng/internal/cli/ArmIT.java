@@ -16,8 +16,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The server on Linux for aarch64, under qemu-user, against a bot on this machine. */
 @Tag("full")
 class ArmIT {
-    /** Emulated, the JIT's own work costs more than it saves in so short a run. */
-    private static final String JAVA_OPTIONS = "-Xint -XX:+UseSerialGC";
+    /** Under emulation, C1 alone takes less CPU than the interpreter alone. */
+    private static final String JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
 
     @TempDir
     Path folder;

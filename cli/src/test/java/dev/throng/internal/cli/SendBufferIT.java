@@ -54,7 +54,7 @@ class SendBufferIT {
             run(far, "ip address add 198.18.0.2/24 dev far");
             run(far, "ip link set far up");
             String serve = "serve --game tick-echo --tick-rate 20 --bind 0.0.0.0 --port 7777 --admin-port 7778"
-                    + " --io-threads 1 --max-clients 10000 --io " + driver;
+                    + " --io-threads 1 --max-clients 3000 --io " + driver;
             try (Product server = startThrong(near, serve)) {
                 server.awaitPort();
                 shrinkSendBuffers(server.process.pid());
