@@ -42,6 +42,7 @@ class PowerShellIT {
             "./throng java @options",
             "./throng serve --database \"postgresql://db/game?a=1&b=2\"",
             "./throng load --label \"a^b\"",
+            "./throng serve \\",
             "THRONG_PORT=1 ./throng serve",
             "./throng config && ./throng serve");
 
@@ -126,6 +127,7 @@ class PowerShellIT {
                 cp "$0/throng.cmd" zip
                 cp "$0/throng.cmd" checkout
                 touch zip/throng.jar checkout/bench/target/throng-bench.jar
+                unset THRONG_JAVA THRONG_JAVA_OPTS
                 source "$0/.ci/wine/env"
                 JAVA_HOME="Z:$1/jdk" exec "${wine[@]}" cmd <typed.txt
                 """;
@@ -148,6 +150,10 @@ class PowerShellIT {
     }
 
     private static boolean hasSurvived(String command, String commandLine, String output) {
+        // bash would read on in the next line, and PowerShell does not.
+        if (command.endsWith("\\")) {
+            return false;
+        }
         List<String> meant = new ArrayList<>(argumentsOf(command));
         if (LAUNCHERS_OWN.contains(meant.getFirst())) {
             return commandLine.equals(String.join(" ", meant));

@@ -68,6 +68,26 @@ class ServiceIT {
     }
 
     @Test
+    void aFullHeapIsReportedAsAStopAndStillSaves() throws Exception {
+        String script = "NOTIFY_SOCKET=$0/notify WATCHDOG_USEC=200000 exec \"$@\"";
+        try (var systemd = new NotifyReceiver(folder.resolve("notify").toString());
+                var server = new FaultyServer(folder, "-Xmx96m", "", script)) {
+            server.join(2);
+            assertThat(Stream.generate(systemd::poll).takeWhile(Objects::nonNull))
+                    .doesNotContain("STOPPING=1");
+
+            server.start(FaultyGame.Fault.LEAK);
+
+            int keepAlives = 0;
+            while (!systemd.take().equals("STOPPING=1")) {
+                keepAlives++;
+            }
+            assertThat(keepAlives).isPositive();
+            server.assertExitsWithEveryoneSaved(1);
+        }
+    }
+
+    @Test
     void aTakenPortIsWorthARetryButAWrongSettingIsNot() throws Exception {
         try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             String port = Integer.toString(taken.getLocalPort());

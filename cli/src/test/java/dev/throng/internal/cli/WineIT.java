@@ -122,6 +122,16 @@ class WineIT {
     }
 
     @Test
+    void aKeyCanBeMadeForAServicesAccount() throws Exception {
+        Path key = folder.resolve("service.key");
+        try (Product token = Product.start(WINE, "token --reader SYSTEM --new-key", key)) {
+            token.awaitSuccess();
+        }
+
+        assertThat(Files.readString(key)).matches("[0-9a-f]{64}\\n");
+    }
+
+    @Test
     void theWindowsLauncherFindsItsJdkAndPassesOnArgumentsAndExitCodes() throws Exception {
         String script = """
                 source "$0/.ci/wine/env"

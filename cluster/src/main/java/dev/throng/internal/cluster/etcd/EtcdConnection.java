@@ -26,6 +26,8 @@ import io.netty.handler.ssl.SslContext;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,16 @@ import org.jspecify.annotations.Nullable;
  * pauses between attempts never apply. One thread at a time makes calls, and any may close it.
  */
 final class EtcdConnection implements AutoCloseable {
+    /**
+     * gRPC would print a stack trace, outside the server's log, for each name that does not resolve. The failed call
+     * reports that too. The field keeps the logger, and so its level, from being collected.
+     */
+    private static final Logger CHANNEL_LOG = Logger.getLogger("io.grpc.internal.ManagedChannelImpl");
+
+    static {
+        CHANNEL_LOG.setLevel(Level.SEVERE);
+    }
+
     private static final int ANSWER_BYTES_MAX = 64 << 20;
     private static final Metadata.Key<String> TOKEN = Metadata.Key.of("token", Metadata.ASCII_STRING_MARSHALLER);
 
