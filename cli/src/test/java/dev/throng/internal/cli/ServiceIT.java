@@ -14,8 +14,6 @@ import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -58,12 +56,10 @@ class ServiceIT {
                     75, "is writing there", Product.start(NATIVE, SERVE + "--game echo --port 0 --log-dir", folder));
 
             // This also empties the queue, which would refuse the last message if it were full.
-            assertThat(Stream.generate(systemd::poll).takeWhile(Objects::nonNull))
-                    .doesNotContain("STOPPING=1");
+            assertThat(systemd.drain()).doesNotContain("STOPPING=1");
             server.signal("TERM");
             server.awaitSuccess();
-            assertThat(Stream.generate(systemd::poll).takeWhile(Objects::nonNull))
-                    .contains("STOPPING=1");
+            assertThat(systemd.drain()).contains("STOPPING=1");
         }
     }
 
@@ -73,8 +69,7 @@ class ServiceIT {
         try (var systemd = new NotifyReceiver(folder.resolve("notify").toString());
                 var server = new FaultyServer(folder, "-Xmx96m", "", script)) {
             server.join(2);
-            assertThat(Stream.generate(systemd::poll).takeWhile(Objects::nonNull))
-                    .doesNotContain("STOPPING=1");
+            assertThat(systemd.drain()).doesNotContain("STOPPING=1");
 
             server.start(FaultyGame.Fault.LEAK);
 

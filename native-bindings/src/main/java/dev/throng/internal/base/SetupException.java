@@ -15,11 +15,11 @@ public final class SetupException extends RuntimeException {
     private final boolean isTemporary;
 
     public SetupException(String message) {
-        this(message, null, false);
+        this(message, null, /* isTemporary= */ false);
     }
 
     public SetupException(String message, Throwable cause) {
-        this(message, cause, false);
+        this(message, cause, /* isTemporary= */ false);
     }
 
     /** @param isTemporary whether the same settings may work later, as when a port is taken */

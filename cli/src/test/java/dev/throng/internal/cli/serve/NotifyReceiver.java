@@ -10,6 +10,8 @@ import dev.throng.internal.io.linux.NotifySocket;
 import dev.throng.internal.memory.NativeArena;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** systemd's end of the notify socket. */
@@ -31,6 +33,15 @@ public final class NotifyReceiver implements AutoCloseable {
     public @Nullable String poll() {
         int length = libc.recv(fd, buffer.address(), buffer.byteSize(), MSG_DONTWAIT);
         return length < 0 ? null : new String(buffer.asSlice(0, length).toArray(JAVA_BYTE), US_ASCII);
+    }
+
+    /** Takes the messages that are waiting. */
+    public List<String> drain() {
+        List<String> messages = new ArrayList<>();
+        for (String message = poll(); message != null; message = poll()) {
+            messages.add(message);
+        }
+        return messages;
     }
 
     public String take() throws InterruptedException {
