@@ -22,7 +22,7 @@ final class BundledLibSodium {
 
     private BundledLibSodium() {}
 
-    /** @throws IOException with a message for the user, which names no path */
+    /** Loads the copy for this system. A failure has a message for the user, which names no path. */
     static SymbolLookup load() throws IOException {
         String system = System.getProperty("os.name", "");
         String processor = System.getProperty("os.arch", "");
