@@ -114,7 +114,8 @@ namespace Throng
 
         private void OnEnded(in NativeEvent next)
         {
-            var code = (EndCode)next.Code;
+            EndCode code = _isTokenRefused ? EndCode.NoToken : (EndCode)next.Code;
+            _isTokenRefused = false;
             string text = (code == EndCode.NoToken ? _tokenFailure : null) ?? Utf8.Decode(next.Text);
             var ending = new Ending(code, text, next.Number != 0);
             ForgetWorld();

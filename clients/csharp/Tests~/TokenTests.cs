@@ -43,6 +43,41 @@ namespace Throng.Tests
             Check.Contains("24 bytes", FailureOf(client));
         }
 
+        public static void OnlyARefusalIsNotRetried()
+        {
+            using var client = new TrackClient { Credential = "ticket" };
+            foreach (int status in new[] { 400, 401, 403, 429, 503 })
+            {
+                using var login = new MockLogin(status + " No", Encoding.UTF8.GetBytes("no"));
+                client.TokenUrl = login.Url;
+                client.Connect();
+                Ending ending = client.UntilEnded();
+                Check.Equal((EndCode.NoToken, $"{login.Url} answered {status}: no", status > 403), (ending.Code, ending.Text, ending.WillRetry));
+                if (ending.WillRetry)
+                {
+                    client.Leave();
+                    Check.Equal(EndCode.Left, client.UntilEnded().Code);
+                }
+                Check.Equal(ClientState.Idle, client.State);
+            }
+        }
+
+        public static void TheSampleLoginServiceTakesASecretButNotADevelopmentAccount()
+        {
+            using var client = new Generated.Kinds.KindsClient { TokenUrl = Program.Setting("sample"), Credential = "csharp1" };
+            Check.Contains("a secret of 16 to 256 bytes", FailureOf(client));
+            client.Credential = Convert.ToBase64String(Guid.NewGuid().ToByteArray());
+            client.Connect();
+            client.Until(() => client.State == ClientState.Joined);
+        }
+
+        public static void AFailureToReachTheDevelopmentLoginSaysWhatToRun()
+        {
+            using var login = new MockLogin("not a status", Array.Empty<byte>());
+            string text = FailureOf($"http://127.0.0.1:{login.Port}/dev-login");
+            Check.Contains($"Is `throng serve` running? `demo` and `cluster` need `--admin-port {login.Port}`.", text);
+        }
+
         public static void AnAnswerThatIsNotATokenIsRefusedWithoutBeingReadToItsEnd()
         {
             using var oversized = new MockLogin("200 OK", new byte[3000], statedLength: 1 << 30);

@@ -34,6 +34,14 @@ static void require(core *self, const argument *arguments, variant *result) {
                               null_if_empty(arguments[3].text), arguments[4].small));
 }
 
+/* The result is nil past the last type, and while there is no schema. */
+static void type_name(core *self, const argument *arguments, variant *result) {
+    throng_declaration type;
+    if (throng_schema_at(self->client, THRONG_SECTION_TYPES, arguments[0].small, &type) == THRONG_OK) {
+        gd_put_string(result, type.name);
+    }
+}
+
 static void claim_account_number(core *self, const argument *arguments, variant *result) {
     gd_put_int(result, throng_claim_account_number(self->client, arguments[0].text));
 }
@@ -84,6 +92,7 @@ const method CONNECTION_METHODS[] = {
     {"set_option", "ii", set_option},
     {"set_via", "si", set_via},
     {"require", "isssi", require},
+    {"type_name", "i", type_name},
     {"claim_account_number", "s", claim_account_number},
     {"connect_with", "B", connect_with},
     {"no_token", "", no_token},

@@ -1,5 +1,6 @@
 extends Node
-## Runs each test_* function of one suite: -- SUITE LOGIN_URL GAME_PORT [TOKEN_FILE]. GodotAddonIT starts it.
+## Runs each test_* function of one suite: -- SUITE LOGIN_URL GAME_PORT [TOKEN_FILE SAMPLE_LOGIN_URL].
+## GodotAddonIT starts it.
 
 const Suite := preload("support/suite.gd")
 

@@ -37,6 +37,20 @@ func test_a_request_with_a_wrong_field_says_what_the_field_takes() -> void:
 	check((await client.request(&"echo")).ok)
 
 
+func test_a_key_of_scenes_that_names_no_type_is_reported_once() -> void:
+	var client: ThrongClient = new_client()
+	client.scenes["walker"] = scene_of(Node2D.new())
+	client.scenes["Walker"] = scene_of(Node2D.new())
+	await until_playing(client)
+	await frames(3)
+	check(client.avatar_entity.node != null)
+	check(_log.lines.any(func(line: String) -> bool: return "walker" in line and "post" in line), _log.lines)
+	expect_errors('Throng: scenes: the server has no type "Walker"; its types are ')
+	client.scenes["psot"] = scene_of(Node2D.new())
+	await frames(3)
+	expect_errors('no type "psot"')
+
+
 func test_a_wrong_input_is_reported_once_and_the_rest_is_sent() -> void:
 	var client: ThrongClient = await join()
 	client.input_fields = {speed = "fast", on = true}

@@ -1,5 +1,5 @@
 extends "support/suite.gd"
-## Fetching tokens, from the real development login and from a mock of a login service.
+## Fetching tokens, from the real development login, the sample login service and a mock.
 
 const MockServer := preload("support/mock_server.gd")
 const TokenRequest := preload("res://addons/throng/internal/token_request.gd")
@@ -18,24 +18,54 @@ func test_the_client_waits_for_a_server_that_has_not_started() -> void:
 	client.credential = "Zoë"
 	await until_ended()
 	check(endings[0][0] == ThrongClient.EndCode.NO_TOKEN and "throng serve" in endings[0][1] and endings[0][2], endings)
+	check("--admin-port %d" % _mock.port in endings[0][1], endings)
 	_mock.target_port = login_port
 	_mock.listen()
 	await until_playing(client)
 	equal(client.avatar_entity.fields.name, "Zoë")
 
 
-func test_a_refusal_gives_its_reason_on_one_line_and_retries_as_often_as_allowed() -> void:
-	_mock.answer("403 Forbidden", "banned\nfor life\n".to_utf8_buffer())
+func test_a_failure_gives_its_reason_on_one_line_and_retries_as_often_as_allowed() -> void:
+	_mock.answer("429 Too Many Requests", "wait\na little\n".to_utf8_buffer())
 	var client: ThrongClient = new_client()
 	client.token_url = _mock.url() + "?key=1#part"
 	client.token_headers = ["Authorization: Bearer abc"]
 	client.retries = 1
 	await until_ended(2)
-	var text: String = "the login service at 127.0.0.1:%d answered 403: banned for life" % _mock.port
+	var text: String = "the login service at 127.0.0.1:%d answered 429: wait a little" % _mock.port
 	equal(endings, [[ThrongClient.EndCode.NO_TOKEN, text, true], [ThrongClient.EndCode.NO_TOKEN, text, false]])
 	var sent: String = _mock.received.get_string_from_utf8()
 	check(sent.begins_with("POST /dev-login?key=1 HTTP") and sent.ends_with("\r\n\r\n" + client.credential), sent)
 	check("Authorization: Bearer abc\r\n" in sent and "Content-Type: application/x-throng-login\r\n" in sent, sent)
+
+
+func test_a_refusal_is_not_retried_until_the_game_connects_again() -> void:
+	var client: ThrongClient = new_client()
+	client.token_url = _mock.url()
+	for status: int in [400, 401, 403]:
+		_mock.answer("%d No" % status, "banned".to_utf8_buffer())
+		client.connect_to_server()
+		await until_ended()
+		var text: String = "the login service at 127.0.0.1:%d answered %d: banned" % [_mock.port, status]
+		equal(endings, [[ThrongClient.EndCode.NO_TOKEN, text, false]])
+		equal(client.state, ThrongClient.State.IDLE)
+		endings.clear()
+	equal(_mock.connection_count, 3)
+	client.token_url = login_url
+	client.connect_to_server()
+	await until_playing(client)
+
+
+func test_the_sample_login_service_takes_a_secret_but_not_a_development_account() -> void:
+	var client: ThrongClient = new_client()
+	client.token_url = OS.get_cmdline_user_args()[4]
+	client.credential = "godot1"
+	await until_ended()
+	check("a secret of 16 to 256 bytes" in endings[0][1] and not endings[0][2], endings)
+	client.credential = Crypto.new().generate_random_bytes(16).hex_encode()
+	client.connect_to_server()
+	await until_playing(client)
+	equal(client.avatar_entity.fields.name, "guest")
 
 
 func test_an_answer_that_is_not_a_token_is_refused() -> void:

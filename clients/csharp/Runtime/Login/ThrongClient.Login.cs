@@ -19,6 +19,7 @@ namespace Throng
         private Task<byte[]>? _tokenTask;
         private CancellationTokenSource? _tokenCancellation;
         private string? _tokenFailure;
+        private bool _isTokenRefused;
 
         /// <summary>Where to POST <see cref="Credential"/> for each token. Plain http is refused unless the host is loopback.</summary>
         public string TokenUrl
@@ -114,6 +115,12 @@ namespace Throng
             if (_tokenFailure != null)
             {
                 NativeClient.Check(NativeMethods.throng_no_token(_native.Pointer));
+            }
+            _isTokenRefused = task.Exception?.InnerException is TokenFetcher.RefusedException;
+            if (_isTokenRefused)
+            {
+                // Leaving stops the retries. OnEnded still gives the refusal as the cause.
+                NativeClient.Check(NativeMethods.throng_leave(_native.Pointer));
             }
         }
 

@@ -41,6 +41,10 @@ namespace Throng
         /// <summary>Leaves out the query and any password, since messages end up in logs.</summary>
         private string Where => _url.GetComponents(UriComponents.SchemeAndServer | UriComponents.Path, UriFormat.UriEscaped);
 
+        private string Advice => IsLoopback(_url) && _url.AbsolutePath == "/dev-login"
+            ? $". Is `throng serve` running? `demo` and `cluster` need `--admin-port {_url.Port}`."
+            : "";
+
         /// <summary>No name but localhost counts, since DNS could give any address for it.</summary>
         internal static bool IsLoopback(Uri url) =>
             url.Host == "localhost" || (IPAddress.TryParse(url.DnsSafeHost, out IPAddress? address) && IPAddress.IsLoopback(address));
@@ -71,11 +75,12 @@ namespace Throng
             catch (Exception cause)
             {
                 string reason = deadline.IsCancellationRequested ? $"no answer in {TimeoutSeconds} s" : cause.GetBaseException().Message;
-                throw new IOException($"could not get a token from {Where}: {reason}", cause);
+                throw new IOException($"could not get a token from {Where}: {reason}{Advice}", cause);
             }
             if (status != (int)HttpStatusCode.OK)
             {
-                throw new IOException($"{Where} answered {status}: {ReasonIn(body)}");
+                string text = $"{Where} answered {status}: {ReasonIn(body)}";
+                throw status is 400 or 401 or 403 ? new RefusedException(text) : new IOException(text);
             }
             return body.Length == TokenBytes ? body : throw new IOException($"{Where} did not answer with the 2,048 bytes of a token");
         }
@@ -123,6 +128,15 @@ namespace Throng
             using HttpResponseMessage response =
                 await http.SendAsync(request, HttpCompletionOption.ResponseHeadersRead, cancellation).ConfigureAwait(false);
             return ((int)response.StatusCode, await ReadBodyAsync(response, cancellation).ConfigureAwait(false));
+        }
+
+        /// <summary>The service has refused the request itself, which would fail again.</summary>
+        internal sealed class RefusedException : IOException
+        {
+            internal RefusedException(string message)
+                : base(message)
+            {
+            }
         }
     }
 }

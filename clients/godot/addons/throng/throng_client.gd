@@ -128,7 +128,8 @@ const _Session := preload("internal/session.gd")
 
 @export_group("Entities")
 ## The scene to spawn for each type of entity, by the type's name. If its root has a property named
-## [code]entity[/code], that is set to the [ThrongEntity] before the root enters the tree.
+## [code]entity[/code], that is set to the [ThrongEntity] before the root enters the tree. A key that names
+## none of the server's types prints an error.
 @export var scenes: Dictionary[String, PackedScene] = {}
 ## Where entities' nodes are added. The default is this node. After it is set, the nodes under the previous parent move
 ## to the new one. [member scenes] are spawned again for entities whose nodes have been freed, as by a change of scene.

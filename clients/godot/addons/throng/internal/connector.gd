@@ -46,6 +46,8 @@ func poll() -> void:
 		_request = null
 		if done.error == "":
 			_connect_with(done.token)
+		elif done.is_refused:
+			_give_up(done.error)
 		else:
 			_fail(done.error)
 

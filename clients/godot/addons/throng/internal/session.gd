@@ -116,7 +116,13 @@ func _run_frame() -> void:
 		_end(ThrongClient.EndCode.UNKNOWN, Library.MISSING, false)
 		return
 	for part: Callable in [
-		_connect, prediction.update_mode, _poll_events, _send_inputs, spawner.fill_new_parent, spawner.move_all
+		_connect,
+		prediction.update_mode,
+		_poll_events,
+		_send_inputs,
+		spawner.check_scenes,
+		spawner.fill_new_parent,
+		spawner.move_all,
 	]:
 		if not _is_closed:
 			part.call()

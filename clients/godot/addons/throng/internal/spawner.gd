@@ -11,6 +11,8 @@ var _scale: float = 1.0
 var _nodes: Dictionary[int, Variant] = {}
 # The instance ids of the spawn parents that have been replaced since the last frame, with 0 for one that was freed.
 var _former_parents: Dictionary[int, bool] = {}
+# The keys of the client's scenes that have been compared with a schema.
+var _checked_keys: Dictionary[String, bool] = {}
 
 
 func _init(client: ThrongClient, core: RefCounted, mirror: Mirror) -> void:
@@ -18,6 +20,18 @@ func _init(client: ThrongClient, core: RefCounted, mirror: Mirror) -> void:
 	_core = core
 	_mirror = mirror
 	_mirror.node_set.connect(_adopt)
+
+
+## Reports, once each, the keys of the client's scenes that name no type. The game may add a key at any time.
+func check_scenes() -> void:
+	if _client.state != ThrongClient.State.JOINED:
+		return
+	for key: String in _client.scenes:
+		if not _checked_keys.has(key):
+			_checked_keys[key] = true
+			var names: PackedStringArray = _type_names()
+			if key not in names:
+				push_error('Throng: scenes: the server has no type "%s"; its types are %s' % [key, ", ".join(names)])
 
 
 func spawn(entity: ThrongEntity) -> void:
@@ -120,6 +134,13 @@ func _adopt(entity: ThrongEntity) -> void:
 		_unfollow(entity.id)
 	if is_instance_valid(node) and node.get_parent() == null and _parent() != null:
 		_parent().add_child(node)
+
+
+func _type_names() -> PackedStringArray:
+	var names: Array[String] = []
+	while _core.call(&"type_name", names.size()) != null:
+		names.append(_core.call(&"type_name", names.size()))
+	return PackedStringArray(names)
 
 
 func _unfollow(id: int) -> void:

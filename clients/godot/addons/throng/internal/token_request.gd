@@ -11,9 +11,12 @@ const LOOPBACK_PATTERN: String = r"\A(localhost|::1|127(\.(25[0-5]|2[0-4]\d|1\d\
 # A frame may take long, as when a level loads. Only this much of it counts towards the time-out.
 const FRAME_MSEC_MAX: int = 1000
 const POLLS_PER_FRAME: int = 8
+const REFUSALS: Array[int] = [400, 401, 403]
 
 ## Why there is no token.
 var error: String = ""
+## Whether the service has refused the request itself, which would fail again.
+var is_refused: bool = false
 var token: PackedByteArray = []
 var is_loopback: bool = false
 
@@ -125,6 +128,7 @@ func _finish() -> void:
 		error = "%s answered with a redirect, which is not followed" % _service()
 	elif _code != HTTPClient.RESPONSE_OK:
 		error = "%s answered %d: %s" % [_service(), _code, _reason()]
+		is_refused = _code in REFUSALS
 	elif _body.size() != TOKEN_BYTES:
 		error = "%s did not answer with the %d bytes of a token" % [_service(), TOKEN_BYTES]
 	else:
@@ -143,7 +147,7 @@ func _reason() -> String:
 func _fail_to_connect() -> void:
 	error = "%s cannot be reached" % _service()
 	if is_loopback and _path == "/dev-login":
-		error += ". Is `throng serve` running?"
+		error += ". Is `throng serve` running? `demo` and `cluster` need `--admin-port %d`." % _port
 
 
 # The URL's path may hold a secret, so no message has it.

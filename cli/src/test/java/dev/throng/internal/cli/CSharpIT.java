@@ -2,6 +2,7 @@ package dev.throng.internal.cli;
 
 import static dev.throng.internal.cli.Product.ROOT;
 import static java.nio.file.StandardOpenOption.APPEND;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.throng.game.GameProvider;
@@ -61,9 +62,9 @@ class CSharpIT {
         String classPath = KindsGame.install(folder);
         Path services = folder.resolve("kinds/META-INF/services").resolve(GameProvider.class.getName());
         Files.writeString(services, "\n" + TrackGame.class.getName(), APPEND);
-        String serve = "serve --port 0 --admin-port 0 --max-clients 100 --token-lifetime 10m --game ";
+        String serve = "serve --port 0 --admin-port 0 --max-clients 100 --game ";
         // The first server makes the key, and the others share it.
-        Product track = start(serve + "track --class-path", Path.of(classPath));
+        Product track = start(serve + "track --token-lifetime 10m --class-path", Path.of(classPath));
         int port = track.awaitPort();
         Map<String, Product> servers = Map.of(
                 "track", track,
@@ -74,6 +75,12 @@ class CSharpIT {
             SETTINGS.add(server.getKey() + "=" + server.getValue().awaitAdmin().resolve("dev-login"));
         }
         SETTINGS.addAll(List.of("port=" + port, "header=" + ROOT.resolve("clients/c/include/throng.h")));
+
+        // The sample's tokens need a server with the default lifetime.
+        PROCESSES.add(SampleLogin.start(
+                folder.resolve("loopback.key"),
+                requireNonNull(servers.get("grown")).awaitPort()));
+        SETTINGS.add("sample=" + SampleLogin.awaitUrl(PROCESSES.getLast()));
 
         var address = new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), port);
         TokenMinter minter = new TokenMinter(ServerKey.read(folder.resolve("loopback.key")), 0, List.of(address))

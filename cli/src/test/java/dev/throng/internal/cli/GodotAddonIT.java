@@ -50,6 +50,7 @@ class GodotAddonIT {
     private static Godot godot;
     private static Product server;
     private static String firstImport;
+    private static String sampleLoginUrl;
 
     /** The suites spend their time waiting for ticks, so they run side by side. */
     @BeforeAll
@@ -62,8 +63,10 @@ class GodotAddonIT {
                 GodotTestGame.class.getName(),
                 ":" + Path.of(testClasses.getLocation().toURI()));
         firstImport = keep(godot.start("--import")).awaitSuccess();
+        Product sampleLogin = keep(SampleLogin.start(ROOT.resolve("cli/target/home/loopback.key"), server.awaitPort()));
         keep(Product.start(NATIVE, "token 127.0.0.1:" + server.awaitPort() + " --timeout 3s --out", token()))
                 .awaitSuccess();
+        sampleLoginUrl = SampleLogin.awaitUrl(sampleLogin);
         for (String suite : SUITES) {
             RUNS.put(suite, start(suite, server));
         }
@@ -168,7 +171,8 @@ class GodotAddonIT {
 
     private static String[] arguments(String suite, Product game) throws Exception {
         String login = game.awaitAdmin().resolve("dev-login").toString();
-        return new String[] {"--", suite, login, Integer.toString(game.awaitPort()), token().toString()};
+        return new String[] {"--", suite, login, Integer.toString(game.awaitPort()), token().toString(), sampleLoginUrl
+        };
     }
 
     private static Path token() {

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The realm's Godot client against a real server. playthrough.gd presses its keys, and prints what it shows. */
@@ -43,6 +44,7 @@ class RealmClientIT {
 
     /** The two play at once, since a playthrough mostly waits for the game's own clock. */
     @Test
+    @Timeout(600)
     void playsFromItsSourcesAndAsAnExportedGame() throws Exception {
         try (Product server = Product.start(
                 NATIVE,

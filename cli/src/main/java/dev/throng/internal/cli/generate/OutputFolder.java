@@ -45,7 +45,7 @@ final class OutputFolder {
         try (InputStream in = Files.newInputStream(path)) {
             return GeneratedFile.isMarked(new String(in.readNBytes(FIRST_LINE_BYTES_MAX), ISO_8859_1));
         } catch (IOException failure) {
-            throw new SetupException("cannot read '" + path + "': " + failure, failure);
+            throw new SetupException("cannot read '" + path + "': " + SetupException.explain(failure), failure);
         }
     }
 
@@ -68,7 +68,7 @@ final class OutputFolder {
             }
             return "wrote " + path;
         } catch (IOException failure) {
-            throw new SetupException("cannot write '" + path + "': " + failure, failure);
+            throw new SetupException("cannot write '" + path + "': " + SetupException.explain(failure), failure);
         }
     }
 }

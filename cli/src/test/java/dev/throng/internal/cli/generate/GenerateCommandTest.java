@@ -96,6 +96,25 @@ class GenerateCommandTest {
     }
 
     @Test
+    void aFolderThatCannotBeMadeIsExplainedInPlainWords() throws IOException {
+        folder = Files.writeString(folder.resolve("file"), "mine");
+
+        assertThat(run(ExitCode.USAGE, "--lang c --game arena"))
+                .startsWith("throng: cannot write '" + out().resolve("arena_client.h"))
+                .doesNotContain("Exception");
+        assertThat(folder).hasContent("mine");
+    }
+
+    @Test
+    void anotherGamesFileIsKept() throws IOException {
+        run(ExitCode.OK, "--lang c --game arena");
+        run(ExitCode.OK, "--lang c --game realm");
+
+        assertThat(filesOut())
+                .containsExactlyInAnyOrder(out().resolve("arena_client.h"), out().resolve("realm_client.h"));
+    }
+
+    @Test
     void theGameIsChosenByTheServersFileAndVariables() throws IOException {
         Path file = Files.writeString(
                 folder.resolve("server.toml"), "game = 'kinds'\nport = 9000\ntrees = 3\nlang = 'fr'\n");
