@@ -41,12 +41,12 @@ class CSharpIT {
     private static final Duration SHORT_TIMEOUT = Duration.ofSeconds(3);
     private static final List<Product> PROCESSES = new ArrayList<>();
 
-    private enum Runtime {
+    enum Clr {
         DOTNET,
         MONO
     }
 
-    private record Run(Runtime runtime, Product process) {}
+    private record Run(Clr runtime, Product process) {}
 
     private static final List<Run> RUNS = new ArrayList<>();
     private static final List<String> SETTINGS = new ArrayList<>();
@@ -86,9 +86,10 @@ class CSharpIT {
         TokenMinter minter = new TokenMinter(ServerKey.read(folder.resolve("loopback.key")), 0, List.of(address))
                 .withLifetime(Duration.ofMinutes(10))
                 .withTimeout(SHORT_TIMEOUT);
-        for (Runtime runtime : Runtime.values()) {
-            String pumped = "pumped=" + writeToken(minter, 1 + 2 * runtime.ordinal());
-            String silent = "silent=" + writeToken(minter, 2 + 2 * runtime.ordinal());
+        int clientId = 1;
+        for (Clr runtime : Clr.values()) {
+            String pumped = "pumped=" + writeToken(minter, clientId++);
+            String silent = "silent=" + writeToken(minter, clientId++);
             for (String group : GROUPS) {
                 RUNS.add(new Run(runtime, run(runtime, group, pumped, silent)));
             }
@@ -135,16 +136,16 @@ class CSharpIT {
         return Files.write(folder.resolve("token" + clientId), minter.mint(clientId, new byte[0]));
     }
 
-    private static Product run(Runtime runtime, String... firstArguments) throws IOException {
+    private static Product run(Clr runtime, String... firstArguments) throws IOException {
         String[] arguments =
                 Stream.concat(Stream.of(firstArguments), SETTINGS.stream()).toArray(String[]::new);
-        PROCESSES.add(runtime == Runtime.MONO ? Mono.start(program, arguments) : Dotnet.start(program, arguments));
+        PROCESSES.add(runtime == Clr.MONO ? Mono.start(program, arguments) : Dotnet.start(program, arguments));
         return PROCESSES.getLast();
     }
 
     @ParameterizedTest
     @EnumSource
-    void everyTestPasses(Runtime runtime) throws Exception {
+    void everyTestPasses(Clr runtime) throws Exception {
         var output = new StringBuilder(run(runtime, "AccountTests").awaitSuccess());
         for (Run run : RUNS) {
             if (run.runtime() == runtime) {

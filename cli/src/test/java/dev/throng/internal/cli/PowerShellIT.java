@@ -76,8 +76,8 @@ class PowerShellIT {
     /** Each command in a code block or in backticks, with a page that has it. */
     private static Map<String, String> commandsInTheManual() throws IOException {
         Map<String, String> places = new TreeMap<>();
-        try (Stream<Path> files =
-                Stream.concat(Stream.of(ROOT.resolve("README.md")), Files.walk(ROOT.resolve("docs")))) {
+        try (Stream<Path> docs = Files.walk(ROOT.resolve("docs"))) {
+            Stream<Path> files = Stream.concat(Stream.of(ROOT.resolve("README.md")), docs);
             for (Path page :
                     files.filter(file -> file.toString().endsWith(".md")).toList()) {
                 String text = Files.readString(page);

@@ -22,7 +22,7 @@ public final class SetupException extends RuntimeException {
         this(message, cause, /* isTemporary= */ false);
     }
 
-    /** @param isTemporary whether the same settings may work later, as when a port is taken */
+    /** A temporary fault is one where the same settings may work later, as when a port is taken. */
     public SetupException(String message, @Nullable Throwable cause, boolean isTemporary) {
         super(message, cause);
         this.isTemporary = isTemporary;

@@ -30,7 +30,7 @@ public final class NotifySocket {
     private final MemorySegment address;
     private final int fd;
 
-    /** @param name the value of NOTIFY_SOCKET */
+    /** Takes the value of NOTIFY_SOCKET. */
     public NotifySocket(String name) throws IOException {
         address = addressOf(name, arena);
         fd = Errno.check("socket", libc.socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));

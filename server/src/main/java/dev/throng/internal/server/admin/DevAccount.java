@@ -15,6 +15,8 @@ public record DevAccount(String name) {
     private static final long ID_PREFIX = 0x7DL << 56;
 
     /**
+     * Reads an account's name.
+     *
      * @throws IllegalArgumentException for an unfit name. The message never quotes the name, which could be a real
      *     credential that was sent to the wrong URL.
      */
