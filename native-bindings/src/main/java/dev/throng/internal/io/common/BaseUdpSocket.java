@@ -28,7 +28,7 @@ public abstract class BaseUdpSocket extends BaseSocket implements UdpSocket {
     protected BaseUdpSocket(BaseDriver driver, SocketAddressBuffer local, boolean connected, boolean segmentsSends) {
         super(driver);
         this.driver = driver;
-        backlog = new DatagramBacklog(driver, this);
+        backlog = new DatagramBacklog(driver);
         this.local = local;
         this.segmentsSends = segmentsSends && driver.settings.allowsSegmentation();
         this.connected = connected;
@@ -139,7 +139,7 @@ public abstract class BaseUdpSocket extends BaseSocket implements UdpSocket {
 
     private void sendBacklog() {
         delayedSinceRetry = 0;
-        if (!backlog.trySendSome()) {
+        if (!backlog.trySendSome(this)) {
             awaitRoom();
         } else if (hasBacklog()) {
             schedule();

@@ -21,13 +21,11 @@ final class DatagramBacklog {
     static final int SENDS_PER_TURN_MAX = 128;
 
     private final BaseDriver driver;
-    private final BaseUdpSocket socket;
     private @Nullable Entry head;
     private @Nullable Entry tail;
 
-    DatagramBacklog(BaseDriver driver, BaseUdpSocket socket) {
+    DatagramBacklog(BaseDriver driver) {
         this.driver = driver;
-        this.socket = socket;
     }
 
     boolean isEmpty() {
@@ -59,7 +57,7 @@ final class DatagramBacklog {
      * Sends a turn's worth, and returns false if the OS ran out of room. Only then does a datagram expire, so a thread
      * that was held up loses none for that.
      */
-    boolean trySendSome() {
+    boolean trySendSome(BaseUdpSocket socket) {
         for (int count = 0; count < SENDS_PER_TURN_MAX && head != null; count++) {
             Entry entry = head;
             if (!socket.trySendNow(socket.isConnected() ? null : entry.route, entry.memory, entry.lengthBytes)) {
