@@ -31,6 +31,18 @@ class DoctorIT {
         }
     }
 
+    /** The jar has no libsodium for this processor, as it has none for musl or for Windows on Arm. */
+    @Test
+    void aMachineWhereNoLibsodiumLoadsHasOpenSslsCipher() throws Exception {
+        try (Product doctor = selfTestAfter("""
+                ip link set lo up
+                for library in /usr/lib/*/libsodium.so.*.*; do mount --bind /dev/null "$library"; done
+                THRONG_JAVA_OPTS+=" -Dos.arch=riscv64"
+                """)) {
+            assertThat(doctor.awaitSuccess()).contains("ok   cipher: libcrypto", "self-test passed");
+        }
+    }
+
     /** A segmented send crosses loopback as one packet, so this queue takes any one datagram but drops each run. */
     @Test
     void aLinkThatSilentlyDropsSegmentedSendsFailsIt() throws Exception {

@@ -90,7 +90,7 @@ class UsageTest {
             serve --game ping --protocol-id -1               | such as 42 or 0x2a
             serve --game ping --clock-skew 500ms             | whole seconds
             serve --game ping --token-lifetime 2h            | to 1h
-            serve --game ping --cipher rot13                 | auto, libsodium or jdk
+            serve --game ping --cipher rot13                 | auto, libsodium, libcrypto or jdk
             load 127.0.0.1:7 --scenario echo --first-client-id 1 | has no tokens
             load 127.0.0.1:7 --scenario ping --channel fast  | [unreliable, sequenced
             report                                           | 'DIR'

@@ -25,13 +25,11 @@ public final class LibSodium {
 
     /** An installed copy comes first, since it gets the system's updates. */
     private static Search search() {
-        // A game client has no native access by default, and the JVM would warn.
-        if (!LibSodium.class.getModule().isNativeAccessEnabled() || ValueLayout.ADDRESS.byteSize() != Long.BYTES) {
+        if (!NativeLibraries.mayLoad()) {
             return new Search(Optional.empty(), "libsodium needs a 64-bit JVM with --enable-native-access");
         }
-        Optional<SymbolLookup> installed = InstalledLibSodium.copies()
-                .filter(library -> library.find(CHACHA20_NAME).isPresent())
-                .findFirst();
+        Optional<SymbolLookup> installed =
+                NativeLibraries.find(CHACHA20_NAME, "libsodium.dll", "libsodium.so.26", "libsodium.so.23");
         if (installed.isPresent()) {
             return new Search(installed, "the system's copy");
         }

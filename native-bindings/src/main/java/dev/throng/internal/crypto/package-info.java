@@ -1,4 +1,4 @@
-/** Finds libsodium, and calls it. */
+/** Calls to libsodium and to OpenSSL's libcrypto. */
 @NullMarked
 package dev.throng.internal.crypto;
 

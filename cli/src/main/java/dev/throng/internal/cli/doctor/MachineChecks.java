@@ -175,12 +175,15 @@ record MachineChecks(Path root) {
         if (kind == CipherKind.LIBSODIUM) {
             return Finding.ok(kind + ", " + LibSodium.origin());
         }
+        if (kind == CipherKind.LIBCRYPTO) {
+            return Finding.ok(kind + ", from the system's OpenSSL");
+        }
         String reason =
                 LibSodium.isPresent() ? LibSodium.origin() + " of libsodium gives wrong answers" : LibSodium.origin();
         return Finding.of(
                 false,
                 kind + ", which makes garbage for every packet",
-                CipherKind.LIBSODIUM.isAvailable()
+                CipherKind.best() != CipherKind.JDK
                         ? "leave --cipher at auto"
                         : reason
                                 + "; install libsodium from the system's packages, or put a libsodium.dll on the PATH");

@@ -48,7 +48,7 @@ public final class SecurityOptions {
     @Option(
             names = "--cipher",
             paramLabel = "NAME",
-            description = "libsodium or jdk. Default: auto, which is libsodium wherever it loads.")
+            description = "libsodium, libcrypto or jdk. Default: auto, the first of these that is there.")
     private String cipher = "auto";
 
     public SecurityConfig toSecurity(InetSocketAddress bound, Path tokenFolder) {
@@ -91,8 +91,10 @@ public final class SecurityOptions {
         CipherKind kind = switch (cipher.toLowerCase(Locale.ROOT)) {
             case "auto" -> CipherKind.best();
             case "libsodium" -> CipherKind.LIBSODIUM;
+            case "libcrypto" -> CipherKind.LIBCRYPTO;
             case "jdk" -> CipherKind.JDK;
-            default -> throw new SetupException("--cipher must be auto, libsodium or jdk, not '" + cipher + "'");
+            default ->
+                throw new SetupException("--cipher must be auto, libsodium, libcrypto or jdk, not '" + cipher + "'");
         };
         if (!kind.isAvailable()) {
             throw new SetupException("no working " + kind + " was found; install it, or use --cipher auto");

@@ -2,6 +2,7 @@ package dev.throng.internal.protocol.cipher;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.throng.internal.crypto.LibCrypto;
 import dev.throng.internal.crypto.LibSodium;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -13,6 +14,7 @@ import java.util.stream.Stream;
 /** Where ChaCha20-Poly1305 comes from, best first. */
 public enum CipherKind {
     LIBSODIUM,
+    LIBCRYPTO,
     JDK;
 
     private static final Map<CipherKind, Boolean> AVAILABLE = new ConcurrentHashMap<>();
@@ -29,6 +31,7 @@ public enum CipherKind {
     private boolean works() {
         return switch (this) {
             case LIBSODIUM -> LibSodium.isPresent() && passesKnownAnswer();
+            case LIBCRYPTO -> LibCrypto.isPresent() && passesKnownAnswer();
             case JDK -> true;
         };
     }
@@ -36,6 +39,7 @@ public enum CipherKind {
     public Aead create() {
         return switch (this) {
             case LIBSODIUM -> new LibSodiumAead();
+            case LIBCRYPTO -> new LibCryptoAead();
             case JDK -> new JdkAead();
         };
     }
@@ -45,7 +49,7 @@ public enum CipherKind {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** The example of RFC 8439, section 2.8.2. */
+    /** The example of RFC 8439, section 2.8.2. A build in FIPS mode has the calls, but refuses the cipher. */
     private boolean passesKnownAnswer() {
         HexFormat hex = HexFormat.of();
         byte[] key = hex.parseHex("808182838485868788898a8b8c8d8e8f909192939495969798999a9b9c9d9e9f");

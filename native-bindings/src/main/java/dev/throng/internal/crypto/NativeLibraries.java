@@ -3,19 +3,32 @@ package dev.throng.internal.crypto;
 import dev.throng.internal.memory.Downcalls;
 import java.io.File;
 import java.lang.foreign.SymbolLookup;
+import java.lang.foreign.ValueLayout;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Finds a libsodium that the machine's owner has installed. */
-final class InstalledLibSodium {
-    private InstalledLibSodium() {}
+/** Finds a library that may not be installed. */
+final class NativeLibraries {
+    private NativeLibraries() {}
 
-    /** Loads each copy only when the stream reaches it. */
-    static Stream<SymbolLookup> copies() {
+    /** A game client has no native access by default, and the JVM would warn. */
+    static boolean mayLoad() {
+        return NativeLibraries.class.getModule().isNativeAccessEnabled()
+                && ValueLayout.ADDRESS.byteSize() == Long.BYTES;
+    }
+
+    /** Finds the first installed copy that has the symbol. */
+    static Optional<SymbolLookup> find(String symbol, String windowsName, String... linuxNames) {
+        if (!mayLoad()) {
+            return Optional.empty();
+        }
         boolean isWindows = System.getProperty("os.name", "").startsWith("Windows");
-        return (isWindows ? onPath("libsodium.dll") : Stream.of("libsodium.so.26", "libsodium.so.23"))
-                .flatMap(InstalledLibSodium::tryLoad);
+        return (isWindows ? onPath(windowsName) : Stream.of(linuxNames))
+                .flatMap(NativeLibraries::tryLoad)
+                .filter(library -> library.find(symbol).isPresent())
+                .findFirst();
     }
 
     /** Searches PATH here, since Windows, given a bare name, would also look in the current folder. */
