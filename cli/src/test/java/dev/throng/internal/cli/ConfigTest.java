@@ -162,6 +162,13 @@ class ConfigTest {
     }
 
     @Test
+    void aUrlThatNoLinkHasSetIsRefusedAsAPort() throws IOException {
+        environment.put("THRONG_PORT", "udp://0.0.0.0:7000");
+
+        assertThat(config("game = \"echo\"")).startsWith("throng: THRONG_PORT: 'udp");
+    }
+
+    @Test
     void theVariablesOfADockerLinkAreNoSettings() throws IOException {
         environment.putAll(Map.of("THRONG_NAME", "/web/throng", "THRONG_ENV_BIND", "x"));
         assertThat(config("game = \"echo\"")).contains("bind = \"127.0.0.1\" # default");

@@ -15,6 +15,7 @@ import dev.throng.game.World;
 import dev.throng.internal.cli.local.ChildProcess;
 import dev.throng.internal.cli.local.LocalDatabases;
 import dev.throng.internal.cli.local.ProcessGroup;
+import dev.throng.internal.cli.serve.NotifyReceiver;
 import dev.throng.token.ServerKey;
 import dev.throng.token.TokenMinter;
 import dev.throng.world.EntityType;
@@ -33,9 +34,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.MatchResult;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -114,6 +117,10 @@ class DrainIT {
     @AutoClose
     private final HttpClient http = HttpClient.newHttpClient();
 
+    /** Stands in for systemd, for the server that is stopped. */
+    @AutoClose
+    private final NotifyReceiver systemd = new NotifyReceiver(notifySocketOf("old"));
+
     private final ServerKey key = ServerKey.generate();
 
     DrainIT() throws IOException {}
@@ -139,6 +146,12 @@ class DrainIT {
             await(old, "DELETE", "drain", "200");
             await(old, "GET", "ready", "503 stopping");
             await(old, "GET", "health", "200");
+            // This empties the queue, so the next two messages are sent deep into the drain.
+            assertThat(Stream.generate(systemd::poll)
+                            .takeWhile(Objects::nonNull)
+                            .toList())
+                    .startsWith("READY=1");
+            assertThat(List.of(systemd.take(), systemd.take())).containsOnly("WATCHDOG=1");
 
             old.child().process().destroy();
 
@@ -181,9 +194,19 @@ class DrainIT {
         ChildProcess child = processes.start(
                 name,
                 command,
-                Map.of("THRONG_DATA_DIR", processes.folder.resolve(name).toString()));
+                Map.of(
+                        "THRONG_DATA_DIR",
+                        processes.folder.resolve(name).toString(),
+                        "NOTIFY_SOCKET",
+                        notifySocketOf(name),
+                        "WATCHDOG_USEC",
+                        "1000000"));
         MatchResult ready = child.await("(?m)^ready .*address=\\S+:(\\d+) .*admin=(\\S+/)$", PATIENCE);
         return new Node(child, Integer.parseInt(ready.group(1)), URI.create(ready.group(2)));
+    }
+
+    private String notifySocketOf(String name) {
+        return processes.folder.resolve(name + ".notify").toString();
     }
 
     private void await(Node node, String method, String path, String expected) throws Exception {

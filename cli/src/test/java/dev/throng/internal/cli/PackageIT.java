@@ -255,9 +255,20 @@ class PackageIT {
         Path services = Files.createDirectories(main.resolve("resources/META-INF/services"));
         Files.writeString(services.resolve(GameProvider.class.getName()), "Coins");
         Files.writeString(services.resolve(BotProvider.class.getName()), "Collectors");
-        Files.writeString(folder.resolve("coins/pom.xml"), Tutorial.blockWith("<project"));
+        Files.writeString(
+                folder.resolve("coins/pom.xml"),
+                Tutorial.blockWith("<project")
+                        .replace("</dependencies>", testKitBlockWith("<dependency>") + "</dependencies>")
+                        .replace("</plugins>", testKitBlockWith("<plugin>") + "</plugins>"));
+        Files.writeString(
+                Files.createDirectories(main.resolveSibling("test/java")).resolve("CoinsTest.java"),
+                testKitBlockWith("class CoinsTest "));
 
         assertRuns("cd coins; mvn --batch-mode --quiet package");
+
+        assertThat(folder.resolve("coins/target/surefire-reports/CoinsTest.txt"))
+                .content()
+                .contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
 
         try (Product server =
                 shell("exec \"$THRONG/throng\" serve --game-jar coins/target/coins-1.jar --port 0 --max-clients 9")) {
@@ -278,6 +289,13 @@ class PackageIT {
                 assertThat(jar.getEntry(part.split("!", -1)[1])).isNotNull();
             }
         }
+    }
+
+    private static String testKitBlockWith(String text) throws IOException {
+        return Product.codeBlocks("docs/game/test-kit.md").stream()
+                .filter(block -> block.contains(text))
+                .findFirst()
+                .orElseThrow();
     }
 
     private static boolean isOurWindowsJava(ProcessHandle process) {

@@ -4,6 +4,8 @@ import static dev.throng.internal.cli.Product.NATIVE;
 import static dev.throng.internal.cli.Product.ROOT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.throng.internal.cli.local.LocalDatabases;
+import dev.throng.internal.cli.local.ProcessGroup;
 import dev.throng.internal.cli.serve.NotifyReceiver;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -93,6 +95,31 @@ class ServiceIT {
                     Product.start(Map.of("THRONG_ADMIN_PORT", port), SERVE + "--game echo --port 0"));
             assertExits(75, "in use", Product.start(NATIVE, SERVE + "--game echo --port " + port));
             assertExits(2, "--tick-rate", Product.start(NATIVE, SERVE + "--game echo --tick-rate 0 --port " + port));
+        }
+    }
+
+    @Test
+    void aTakenClusterPortIsWorthARetry() throws Exception {
+        InetAddress loopback = InetAddress.getLoopbackAddress();
+        try (var processes = new ProcessGroup(null);
+                var taken = new ServerSocket(0, 1, loopback)) {
+            String address = "127.0.0.1:" + taken.getLocalPort();
+            // The server gives up before it turns to the database.
+            String command = SERVE + "--game arena --port 0 --database postgresql://" + address + "/none --etcd "
+                    + LocalDatabases.startEtcd(processes, loopback) + " --cluster-address " + address;
+
+            assertExits(75, "cannot listen on --cluster-address", Product.start(NATIVE, command));
+        }
+    }
+
+    /** Each start begins this wait anew, so a server whose start timed out would never become ready. */
+    @Test
+    void systemdIsAskedToOutlastTheWaitForTokens() throws Exception {
+        String name = folder.resolve("notify").toString();
+        try (var systemd = new NotifyReceiver(name);
+                Product _ =
+                        Product.start(Map.of("NOTIFY_SOCKET", name), SERVE + "--game arena --port 0 --clock-skew 3m")) {
+            assertThat(systemd.take()).isEqualTo("EXTEND_TIMEOUT_USEC=420000000");
         }
     }
 

@@ -128,6 +128,11 @@ public final class ServeCommand extends ServerSettingsCommand {
 
     private void serve(ServerConfig config, Server server, AdminServer adminServer, CompletableFuture<?> end) {
         var systemd = new SystemdNotifier(environment);
+        SecurityConfig tokens = config.security();
+        if (tokens != null && tokens.clockSkewSeconds() > 0) {
+            // Each start begins the wait for tokens anew, so a start that timed out would do so every time.
+            systemd.onStartDelayed(Duration.ofSeconds(2L * tokens.clockSkewSeconds()));
+        }
         while (!end.isDone() && !server.isReady()) {
             LockSupport.parkNanos(POLL_NS);
         }

@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.throng.internal.io.linux.NotifySocket;
 import dev.throng.internal.os.HostOs;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -29,9 +30,10 @@ final class SystemdNotifier {
     private static final int KEEP_ALIVES_PER_TIMEOUT = 4;
 
     /** systemd's queue can be full for a moment while the machine boots, and it must not miss that we are ready. */
-    private static final int READY_ATTEMPTS_MAX = 100;
+    private static final int SEND_ATTEMPTS_MAX = 100;
 
-    private static final long READY_PAUSE_NS = MILLISECONDS.toNanos(20);
+    private static final long SEND_PAUSE_NS = MILLISECONDS.toNanos(20);
+    private static final Duration START_MARGIN = Duration.ofMinutes(1);
 
     private final @Nullable NotifySocket socket;
 
@@ -57,18 +59,19 @@ final class SystemdNotifier {
         }
     }
 
+    /** Asks systemd to let the start go on through this wait. It never shortens the unit's own time limit. */
+    void onStartDelayed(Duration wait) {
+        if (socket != null) {
+            send(("EXTEND_TIMEOUT_USEC=" + MICROSECONDS.convert(wait.plus(START_MARGIN))).getBytes(US_ASCII));
+        }
+    }
+
     /** Also starts the keep-alives. Neither supplier may allocate, since the heap may be full. */
     void onReady(LongSupplier watchdogRounds, BooleanSupplier isFailing) {
         if (socket == null) {
             return;
         }
-        for (int attempt = 1; !trySend(READY); attempt++) {
-            if (attempt == READY_ATTEMPTS_MAX) {
-                LoggerFactory.getLogger("throng").warn("nothing takes the messages that are sent to NOTIFY_SOCKET");
-                break;
-            }
-            LockSupport.parkNanos(READY_PAUSE_NS);
-        }
+        send(READY);
         if (periodNs > 0) {
             Thread.ofPlatform().name("throng-systemd").daemon().start(() -> keepAlive(watchdogRounds, isFailing));
         }
@@ -87,6 +90,16 @@ final class SystemdNotifier {
                 reportedRounds = rounds;
             }
             LockSupport.parkNanos(periodNs);
+        }
+    }
+
+    private void send(byte[] message) {
+        for (int attempt = 1; !trySend(message); attempt++) {
+            if (attempt == SEND_ATTEMPTS_MAX) {
+                LoggerFactory.getLogger("throng").warn("nothing takes the messages that are sent to NOTIFY_SOCKET");
+                break;
+            }
+            LockSupport.parkNanos(SEND_PAUSE_NS);
         }
     }
 

@@ -26,9 +26,9 @@ public final class EnvironmentSettings {
      */
     public static List<FileOrEnvSetting> read(Map<String, String> environment, CommandFlags flags) {
         List<FileOrEnvSetting> settings = new ArrayList<>();
-        var links = new ContainerLinks(environment);
+        Set<String> ofLinks = ContainerLinks.variablesIn(environment);
         new TreeMap<>(environment).forEach((name, text) -> {
-            if (!name.startsWith(PREFIX) || text.isBlank() || links.hasSet(name)) {
+            if (!name.startsWith(PREFIX) || text.isBlank() || ofLinks.contains(name)) {
                 return;
             }
             String key = keyOf(name);
