@@ -9,16 +9,20 @@ import dev.throng.internal.cluster.map.MemberKeys;
 import dev.throng.internal.cluster.map.TileOwners;
 import dev.throng.internal.cluster.mesh.ServerMesh;
 import dev.throng.internal.cluster.mesh.SocketServerMesh;
+import dev.throng.internal.io.DriverSettings;
+import dev.throng.internal.io.common.BaseDriver;
 import dev.throng.internal.os.DriverKind;
 import dev.throng.internal.protocol.server.KeyRing;
 import dev.throng.internal.server.MeshIoThread;
 import dev.throng.internal.server.SecurityConfig;
 import dev.throng.internal.server.spi.ClusterHost;
+import dev.throng.internal.server.spi.MeshThread;
 import dev.throng.token.ServerKey;
 import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -28,6 +32,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two servers' meshes, on real sockets and threads. */
 @Tag("slow")
@@ -61,6 +67,24 @@ class SocketServerMeshTest {
         assertThat(heard.take()).isEqualTo("6 from 1");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theMeshFollowsTheServersSettingForSegmentation(boolean isAllowed) {
+        var security = SecurityConfig.local(ServerKey.generate(), Instant::now);
+        MeshThread.Factory factory = MeshIoThread.factory(DriverKind.best(), isAllowed, security.cipher());
+        var settings = new ArrayList<DriverSettings>();
+        var anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+
+        new SocketServerMesh(anyPort, keys, security, System.nanoTime(), (address, policy, epochNs, owner) -> {
+                    MeshThread thread = factory.open(address, policy, epochNs, owner);
+                    settings.add(((BaseDriver) thread.driver()).settings);
+                    return thread;
+                })
+                .close();
+
+        assertThat(settings).extracting(DriverSettings::allowsSegmentation).containsExactly(isAllowed);
+    }
+
     private ServerMesh.Pipe awaitPipeOtherThan(ServerMesh.Pipe old) throws InterruptedException {
         while (true) {
             ServerMesh.Pipe pipe = sender.pipeTo(RECEIVER);
@@ -81,7 +105,7 @@ class SocketServerMeshTest {
                 keys,
                 security,
                 System.nanoTime(),
-                MeshIoThread.factory(DriverKind.NIO, security.cipher()));
+                MeshIoThread.factory(DriverKind.NIO, true, security.cipher()));
         lagSeconds.set(0);
         return mesh;
     }

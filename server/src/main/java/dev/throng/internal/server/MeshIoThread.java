@@ -31,12 +31,14 @@ public final class MeshIoThread implements MeshThread {
     private final InetSocketAddress address;
     private List<Thread> started = List.of();
 
-    public static Factory factory(DriverKind kind, CipherKind cipher) {
-        return (address, policy, epochNs, owner) -> new MeshIoThread(kind, cipher, address, policy, epochNs, owner);
+    public static Factory factory(DriverKind kind, boolean allowsSegmentation, CipherKind cipher) {
+        return (address, policy, epochNs, owner) ->
+                new MeshIoThread(kind, allowsSegmentation, cipher, address, policy, epochNs, owner);
     }
 
     private MeshIoThread(
             DriverKind kind,
+            boolean allowsSegmentation,
             CipherKind cipher,
             InetSocketAddress wanted,
             LoginPolicy policy,
@@ -45,7 +47,9 @@ public final class MeshIoThread implements MeshThread {
             throws IOException {
         int connectionsMax = 2 * policy.clientsMax();
         drivers = kind.open(
-                1, DriverSettings.withSystemBuffers(connectionsMax + SecureIoHandler.looseStreamsPerThreadMax(1)));
+                1,
+                DriverSettings.withSystemBuffers(connectionsMax + SecureIoHandler.looseStreamsPerThreadMax(1))
+                        .withSegmentation(allowsSegmentation));
         var logins = new LoginRegistry(policy);
         var setup = new SecureIoHandler.Setup(0, 1, logins, cipher, MessageMemory.ofHeap(1), System::nanoTime);
         var handler = new SecureIoHandler(setup, connectionsMax, epochNs, (_, _) -> owner);

@@ -227,7 +227,7 @@ public final class ServeCommand extends ServerSettingsCommand {
     private static @Nullable Cluster prepareCluster(
             ClusterConfig membership, ServerConfig config, ServerLogging log, CompletableFuture<String> stop) {
         SecurityConfig security = requireNonNull(config.security());
-        var meshThreads = MeshIoThread.factory(config.driver(), security.cipher());
+        var meshThreads = MeshIoThread.factory(config.driver(), config.allowsSegmentation(), security.cipher());
         var credentials = new EtcdCredentials(membership.etcd(), log::hide);
         if (membership.etcd().user() != null && !membership.etcd().usesTls()) {
             log().warn("etcd's password crosses the network unencrypted; https:// in --etcd would stop that");
