@@ -48,10 +48,18 @@ public abstract class BaseDriverGroup<D extends BaseDriver> implements SocketDri
         drivers.forEach(BaseDriver::closeSockets);
     }
 
+    /**
+     * Gives up only when a poll after the time-out finds no work, so a thread that was held up still takes what the OS
+     * has finished. What a caller waits for must therefore end, or stop making work.
+     */
     protected final void pollWhile(BooleanSupplier busy, long timeoutNs) {
         long deadlineNs = System.nanoTime() + timeoutNs;
-        while (busy.getAsBoolean() && System.nanoTime() - deadlineNs < 0) {
+        while (busy.getAsBoolean()) {
+            boolean isLate = System.nanoTime() - deadlineNs >= 0;
             if (drivers.stream().mapToInt(driver -> driver.poll(0)).sum() == 0) {
+                if (isLate) {
+                    return;
+                }
                 LockSupport.parkNanos(CLOSE_POLL_NS);
             }
         }

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -179,6 +180,23 @@ class IocpOnModelTest extends ModelSuite {
         rig.settle();
         assertThat(rig.count(IoFault.SEND_FAILED)).isEqualTo(5);
         assertThat(rig.first().volume().get(TrafficCounter.DELAYED_SENDS)).isEqualTo(5);
+    }
+
+    @Test
+    @Tag("slow")
+    void aCloseThatIsHeldUpStillCollectsEveryCancelledSend() throws IOException {
+        start(10, false, 1, ZERO);
+        model.withholdsAcks = true;
+        UdpPeer client = rig.dial();
+        for (int i = 0; i < 2000; i++) {
+            client.send(new byte[1]);
+        }
+        model.closingPauseMs = 1100;
+
+        rig.close();
+
+        assertThat(model.closingPauseMs).isZero();
+        model.requireAllReleased();
     }
 
     @ParameterizedTest

@@ -65,6 +65,10 @@ public final class WinsockModel implements Winsock {
     boolean reservesUdpPorts;
     boolean outOfSockets;
     boolean withholdsAcks;
+
+    /** How long the next thread that polls after the last socket was closed is held up. */
+    int closingPauseMs;
+
     boolean shortensSends;
     boolean refusesSegments;
 
@@ -299,18 +303,26 @@ public final class WinsockModel implements Winsock {
     }
 
     @Override
-    @SuppressWarnings("WaitNotInLoop") // A port's wait may end early.
     public synchronized int GetQueuedCompletionStatusEx(long port, long entries, int entriesMax, int timeoutMs) {
         clock.onWait(timeoutMs);
+        if (closingPauseMs > 0 && sockets.isEmpty()) {
+            pause(closingPauseMs);
+            closingPauseMs = 0;
+        }
         if (!stepNetwork() && ports.get(port).packets.isEmpty() && timeoutMs > 0) {
-            try {
-                // The alarm never fires, so a short wait stands for it.
-                wait(timeoutMs < 100 ? 1 : timeoutMs);
-            } catch (InterruptedException interrupted) {
-                throw new AssertionError(interrupted);
-            }
+            // The alarm never fires, so a short wait stands for it.
+            pause(timeoutMs < 100 ? 1 : timeoutMs);
         }
         return ports.get(port).dequeue(random, entries, entriesMax);
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // A port's wait may end early.
+    private synchronized void pause(int timeoutMs) {
+        try {
+            wait(timeoutMs);
+        } catch (InterruptedException interrupted) {
+            throw new AssertionError(interrupted);
+        }
     }
 
     private boolean stepNetwork() {
