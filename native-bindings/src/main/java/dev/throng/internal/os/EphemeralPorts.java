@@ -49,9 +49,12 @@ public record EphemeralPorts(int count, boolean isAssumed, String fix) {
         }
     }
 
-    /** netsh translates its words, so only its two numbers are read: the first port, and then the count. */
+    /**
+     * netsh translates its words, so only the two numbers under its rule are read: the first port, and then the count.
+     * Above the rule it may report a broken helper DLL, with an error code.
+     */
     static EphemeralPorts ofNetsh(String output, String version, String protocol) {
-        int[] numbers = numbersIn(output);
+        int[] numbers = numbersIn(output.substring(output.lastIndexOf("---") + 1));
         boolean isRange = numbers.length == 2 && numbers[1] >= COUNT_MIN && numbers[0] + numbers[1] <= 1 << 16;
         return new EphemeralPorts(
                 isRange ? numbers[1] : STANDARD_COUNT,

@@ -15,6 +15,8 @@ class EphemeralPortsTest {
     @ValueSource(
             strings = {
                 "\r\nProtocol udp Dynamic Port Range\r\n-----\r\nStart Port      : 10000\r\nNumber of Ports : 55535\r\n",
+                "Helper X.DLL failed with error code 10107\r\n\r\nRange\r\n-----\r\nStart : 10000\r\nPorts : 55535\r\n",
+                "协议 udp 动态端口范围\r\n-----\r\n启动端口        : 10000\r\n端口数          : 55535\r\n",
                 "Protokoll udp Dynamischer Portbereich (IPv4)\r\n-----\r\nStartport : 10000\r\nAnzahl von Ports : 55535",
                 "プロトコル udp の動的ポートの範囲\r\n-----\r\n開始ポート : 10000\r\nポート数 : 55535\r\n"
             })
