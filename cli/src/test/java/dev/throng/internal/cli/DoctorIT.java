@@ -31,13 +31,13 @@ class DoctorIT {
         }
     }
 
-    /** The jar has no libsodium for this processor, as it has none for musl or for Windows on Arm. */
+    /** The jar has no libsodium under this name of the processor, as it has none for Windows on Arm. */
     @Test
     void aMachineWhereNoLibsodiumLoadsHasOpenSslsCipher() throws Exception {
         try (Product doctor = selfTestAfter("""
                 ip link set lo up
                 for library in /usr/lib/*/libsodium.so.*.*; do mount --bind /dev/null "$library"; done
-                THRONG_JAVA_OPTS+=" -Dos.arch=riscv64"
+                THRONG_JAVA_OPTS+=" -Dos.arch=x86_64"
                 """)) {
             assertThat(doctor.awaitSuccess()).contains("ok   cipher: libcrypto", "self-test passed");
         }

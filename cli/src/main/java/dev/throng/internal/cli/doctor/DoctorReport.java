@@ -20,10 +20,11 @@ import java.util.concurrent.TimeoutException;
 
 /** Runs checks one at a time and prints their findings. Each runs on a thread that is abandoned if it hangs. */
 public final class DoctorReport {
-    private static final Duration TIME_LIMIT = Duration.ofSeconds(90);
+    private static final Duration CHECK_TIME_LIMIT = Duration.ofSeconds(90);
+    private static final Duration PLAY_TIME = Duration.ofSeconds(2);
 
     private final PrintWriter out;
-    private final long deadlineNs;
+    private final Duration checkTimeLimit;
     private int fixCount;
     private int failureCount;
 
@@ -31,17 +32,17 @@ public final class DoctorReport {
     public record Needs(
             DriverKind driver, DriverSettings sockets, CipherKind cipher, int clientsMax, long descriptorCount) {}
 
-    DoctorReport(PrintWriter out, Duration timeLimit) {
+    DoctorReport(PrintWriter out, Duration checkTimeLimit) {
         this.out = out;
-        deadlineNs = System.nanoTime() + timeLimit.toNanos();
+        this.checkTimeLimit = checkTimeLimit;
     }
 
     /** Returns the exit code. */
     public static int print(PrintWriter out, Needs needs, boolean runsSelfTest) {
-        var report = new DoctorReport(out, TIME_LIMIT);
+        var report = new DoctorReport(out, CHECK_TIME_LIMIT);
         List<Check> checks = new ArrayList<>(new MachineChecks(Path.of("/")).checksFor(needs));
         if (runsSelfTest) {
-            checks.addAll(new SelfTest(needs, needs.driver()::open).checks());
+            checks.addAll(new SelfTest(needs, needs.driver()::open, PLAY_TIME).checks());
             return report.runSelfTest(checks);
         }
         report.run(checks);
@@ -56,7 +57,8 @@ public final class DoctorReport {
             out.println("self-test FAILED: see each line that starts with FAIL");
             return ExitCode.FAILED;
         }
-        out.println("self-test passed" + (fixCount == 0 ? "" : ", with " + fixCount + " to fix")
+        out.println("The times above include the JVM's warm-up. To measure a server, use throng load.");
+        out.println("self-test passed" + (fixCount == 0 ? "" : ", but see each line that starts with FIX")
                 + ". It ran over loopback, so no network card or firewall was tested.");
         return ExitCode.OK;
     }
@@ -66,12 +68,17 @@ public final class DoctorReport {
             var task = new FutureTask<>(check.body());
             Thread.ofPlatform().daemon().name("doctor").start(task);
             try {
-                printFinding(check, task.get(deadlineNs - System.nanoTime(), NANOSECONDS));
+                printFinding(check, task.get(checkTimeLimit.toNanos(), NANOSECONDS));
             } catch (ExecutionException failure) {
                 Throwable cause = failure.getCause();
                 printFinding(check, new Finding(Status.FAIL, describe(cause == null ? failure : cause), null));
             } catch (TimeoutException _) {
-                printFinding(check, new Finding(Status.FAIL, "the time ran out, so no later check was run", null));
+                printFinding(
+                        check,
+                        new Finding(
+                                Status.FAIL,
+                                "the time ran out, so no later check was run",
+                                "stop other work, and try again"));
                 return;
             } catch (InterruptedException _) {
                 Thread.currentThread().interrupt();
@@ -83,6 +90,9 @@ public final class DoctorReport {
 
     /** A driver's own messages name a call and its error. Any other message might hold a path. */
     private static String describe(Throwable failure) {
+        if (failure.getCause() instanceof LinkageError unloaded) {
+            return describe(unloaded);
+        }
         if (failure instanceof IOException || failure instanceof SetupException) {
             return String.valueOf(failure.getMessage());
         }

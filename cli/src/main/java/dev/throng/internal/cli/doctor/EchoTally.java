@@ -1,5 +1,6 @@
 package dev.throng.internal.cli.doctor;
 
+import java.time.Duration;
 import java.util.Locale;
 import org.HdrHistogram.Histogram;
 
@@ -7,18 +8,25 @@ import org.HdrHistogram.Histogram;
 final class EchoTally {
     private final Histogram roundTripsNs = new Histogram(2);
     private final long startNs = System.nanoTime();
+    private final long playNs;
     private int unfinishedCount;
     private long sentCount;
     private long byteCount;
     private int faultCount;
 
-    EchoTally(int clientCount) {
+    EchoTally(int clientCount, Duration playTime) {
+        playNs = playTime.toNanos();
         unfinishedCount = clientCount;
     }
 
     /** The byte at a position of a client's data. It differs between clients, and its period is no buffer's size. */
     static byte patternAt(int client, long position) {
         return (byte) (position % 251 + 7L * client);
+    }
+
+    /** On a busy machine the clients send less, so that slowness is not taken for a hang. */
+    boolean hasTimeForMore() {
+        return System.nanoTime() - startNs < playNs;
     }
 
     void onSent() {

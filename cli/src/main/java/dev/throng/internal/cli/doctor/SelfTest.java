@@ -17,6 +17,7 @@ import dev.throng.internal.os.HostOs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,8 +28,10 @@ import java.util.function.BiFunction;
  * The checks that play a driver against itself over loopback.
  *
  * @param opener opens a group with this many drivers
+ * @param playTime how long the clients of one echo go on sending, at most
  */
-record SelfTest(DoctorReport.Needs needs, BiFunction<Integer, DriverSettings, SocketDriverGroup> opener) {
+record SelfTest(
+        DoctorReport.Needs needs, BiFunction<Integer, DriverSettings, SocketDriverGroup> opener, Duration playTime) {
     private static final int CLIENT_COUNT = 8;
 
     /** No two neighbours can share a segmented send, since each is longer than the one before. */
@@ -37,7 +40,7 @@ record SelfTest(DoctorReport.Needs needs, BiFunction<Integer, DriverSettings, So
     /** A run as a server sends it: equal datagrams, and then a shorter one. */
     private static final int[] RUN_LENGTHS = {340, 340, 340, 340, 340, 340, 340, 340, 340, 100};
 
-    private static final long WAKE_UP_TIMEOUT_NS = SECONDS.toNanos(10);
+    private static final long WAIT_NS = SECONDS.toNanos(20);
 
     private interface Play {
         Finding on(Loopback loopback) throws IOException;
@@ -49,8 +52,8 @@ record SelfTest(DoctorReport.Needs needs, BiFunction<Integer, DriverSettings, So
             checks.addAll(socketChecks(true));
         }
         checks.addAll(socketChecks(false));
-        checks.add(check("waits of the driver", false, loopback -> waits(loopback.clients())));
-        checks.add(new Check("sealing", () -> CipherCheck.run(needs.cipher().create())));
+        checks.add(check("driver's timer and wake-up", false, loopback -> waits(loopback.clients(), WAIT_NS)));
+        checks.add(new Check("encryption", () -> CipherCheck.run(needs.cipher().create())));
         return checks;
     }
 
@@ -83,12 +86,12 @@ record SelfTest(DoctorReport.Needs needs, BiFunction<Integer, DriverSettings, So
         });
     }
 
-    private static Finding udp(Loopback loopback, boolean sendsRuns, String fix) throws IOException {
+    private Finding udp(Loopback loopback, boolean sendsRuns, String fix) throws IOException {
         PortBinding binding = loopback.bind(AcceptedSocket::refuse);
         for (UdpSocket socket : binding.udpSockets()) {
             socket.attach((route, _, buffer, offset, lengthBytes) -> socket.send(route, buffer, offset, lengthBytes));
         }
-        var tally = new EchoTally(CLIENT_COUNT);
+        var tally = new EchoTally(CLIENT_COUNT, playTime);
         for (int i = 0; i < CLIENT_COUNT; i++) {
             UdpSocket socket = loopback.clients().dial(binding.address());
             new UdpEchoClient(i, socket, sendsRuns ? RUN_LENGTHS : SINGLE_LENGTHS, tally).start();
@@ -100,7 +103,7 @@ record SelfTest(DoctorReport.Needs needs, BiFunction<Integer, DriverSettings, So
         return tally.toFinding(sendsRuns ? "; segmentation is off, or the OS has none" : "", fix);
     }
 
-    private static Finding tcp(Loopback loopback, int messageBytes, int messageCount, String fix) throws IOException {
+    private Finding tcp(Loopback loopback, int messageBytes, int messageCount, String fix) throws IOException {
         var adopters = new ArrayDeque<SocketDriver>(loopback.server().drivers());
         PortBinding binding = loopback.bind(accepted -> {
             SocketDriver driver = adopters.remove();
@@ -112,7 +115,7 @@ record SelfTest(DoctorReport.Needs needs, BiFunction<Integer, DriverSettings, So
                 throw new UncheckedIOException(failure);
             }
         });
-        var tally = new EchoTally(CLIENT_COUNT);
+        var tally = new EchoTally(CLIENT_COUNT, playTime);
         for (int i = 0; i < CLIENT_COUNT; i++) {
             TcpSocket socket = loopback.clients().connect(binding.address());
             socket.attach(new TcpEchoClient(i, socket, messageBytes, messageCount, tally));
@@ -121,17 +124,26 @@ record SelfTest(DoctorReport.Needs needs, BiFunction<Integer, DriverSettings, So
         return tally.toFinding("", fix);
     }
 
-    /** A driver has a timer of its own, and must leave its wait when another thread wakes it. */
-    private static Finding waits(SocketDriver driver) {
+    /**
+     * A driver has a timer of its own, and must leave its wait when another thread wakes it. A poll may also end early
+     * by itself, as a long one on Windows always does, so the wake-up gets only half of the wait.
+     */
+    static Finding waits(SocketDriver driver, long waitNs) {
         HostOs.sharpenTimers();
         long lateNs = MachineChecks.measureOversleepNs(driver::poll);
-        CompletableFuture<Void> wakeUp =
-                CompletableFuture.runAsync(driver::wakeUp, CompletableFuture.delayedExecutor(20, MILLISECONDS));
-        long startNs = System.nanoTime();
-        driver.poll(WAKE_UP_TIMEOUT_NS);
-        long waitedNs = System.nanoTime() - startNs;
+        var wokenNs = new CompletableFuture<Long>();
+        CompletableFuture<Void> wakeUp = CompletableFuture.runAsync(
+                () -> {
+                    wokenNs.complete(System.nanoTime());
+                    driver.wakeUp();
+                },
+                CompletableFuture.delayedExecutor(20, MILLISECONDS));
+        do {
+            driver.poll(waitNs);
+        } while (!wokenNs.isDone());
+        long waitedNs = System.nanoTime() - wokenNs.join();
         wakeUp.join();
-        return waitedNs < WAKE_UP_TIMEOUT_NS
+        return waitedNs < waitNs / 2
                 ? MachineChecks.timer(lateNs)
                 : Finding.ofTest(
                         false,

@@ -56,7 +56,7 @@ final class TcpEchoClient implements TcpHandler {
             return;
         }
         tally.onEchoed(sentNs);
-        if (sentBytes < totalBytes) {
+        if (sentBytes < totalBytes && tally.hasTimeForMore()) {
             sendNext();
         } else {
             socket.finish();

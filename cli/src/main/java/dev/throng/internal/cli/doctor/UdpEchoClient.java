@@ -65,7 +65,7 @@ final class UdpEchoClient implements UdpHandler {
         if (!awaited.isEmpty()) {
             return;
         }
-        if (nextNumber < ROUND_COUNT * roundLengths.length) {
+        if (nextNumber < ROUND_COUNT * roundLengths.length && tally.hasTimeForMore()) {
             sendRound();
         } else {
             tally.onClientFinished();

@@ -1,8 +1,10 @@
 package dev.throng.internal.cli.doctor;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.throng.internal.base.SetupException;
 import dev.throng.internal.io.DriverSettings;
 import dev.throng.internal.io.SocketDriver;
 import dev.throng.internal.io.SocketDriverGroup;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +31,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("slow")
 class SelfTestTest {
     private final StringWriter out = new StringWriter();
+    private Duration playTime = Duration.ofDays(1);
 
     /** Stands between a caller and the real object. */
     private interface Fault {
@@ -53,7 +57,9 @@ class SelfTestTest {
     private int run(DriverKind kind, String namePrefix, Fault fault) {
         var needs = new DoctorReport.Needs(kind, DriverSettings.withSystemBuffers(1), CipherKind.best(), 1, 1);
         var test = new SelfTest(
-                needs, (count, settings) -> faulty(SocketDriverGroup.class, kind.open(count, settings), fault));
+                needs,
+                (count, settings) -> faulty(SocketDriverGroup.class, kind.open(count, settings), fault),
+                playTime);
         return run(
                 Duration.ofSeconds(150),
                 test.checks().stream()
@@ -74,6 +80,17 @@ class SelfTestTest {
     void eachDriverPasses(DriverKind kind) {
         assertThat(run(kind, "", (_, _, real) -> real.call())).as("%s", out).isZero();
         assertThat(out.toString()).contains("UDP runs, system buffers: 4000 of 4000 came back", "self-test passed");
+    }
+
+    @Test
+    void aMachineWithTimeForOnlyOneRoundPasses() {
+        playTime = Duration.ZERO;
+
+        assertThat(run(DriverKind.best(), "", (_, _, real) -> real.call()))
+                .as("%s", out)
+                .isZero();
+        assertThat(out.toString())
+                .contains("UDP runs, system buffers: 80 of 80", "TCP, 64 KiB, system buffers: 8 of 8");
     }
 
     @Test
@@ -107,6 +124,33 @@ class SelfTestTest {
 
         assertThat(exitCode).isEqualTo(1);
         assertThat(out.toString()).contains("FAIL TCP, 64 bytes", "1 were damaged");
+    }
+
+    @Test
+    void aLostWakeUpFailsItEvenIfLongWaitsEndEarlyAsOnWindows() {
+        try (SocketDriverGroup group = DriverKind.best().open(1, DriverSettings.withSystemBuffers(1))) {
+            SocketDriver real = group.drivers().getFirst();
+            SocketDriver deaf = faulty(
+                    SocketDriver.class,
+                    real,
+                    (method, arguments, _) -> method.equals("poll") ? real.poll((long) arguments[0] * 9 / 10) : null);
+
+            // A wake-up that a busy machine sends late in a wait proves nothing, so it may take several tries.
+            assertThat(Stream.generate(() -> SelfTest.waits(deaf, MILLISECONDS.toNanos(400)))
+                            .limit(20)
+                            .anyMatch(finding -> finding.status() == Finding.Status.FAIL))
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void aLibraryThatDoesNotLoadIsReportedWithoutItsPath() {
+        var check = new Check("first", () -> {
+            throw new SetupException("cannot start: /home/someone", new UnsatisfiedLinkError("/home/someone"));
+        });
+
+        assertThat(run(Duration.ofMinutes(1), List.of(check))).isEqualTo(1);
+        assertThat(out.toString()).contains("UnsatisfiedLinkError").doesNotContain("someone");
     }
 
     @Test
