@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param udpSockets one for each driver, in the drivers' order. Each can send; some may never receive.
  * @param spreadsPeers whether the OS spreads peers over the drivers and keeps each peer on one
  * @param segmentsSends whether a run of equal datagrams to one peer leaves in one send (GSO or USO)
- * @param udpReceiveBufferBytes what the OS granted, which can be less than was asked for
+ * @param udpReceiveBufferBytes what the OS granted one socket, which can be less than was asked for
  * @param udpSendBufferBytes likewise
  */
 public record PortBinding(

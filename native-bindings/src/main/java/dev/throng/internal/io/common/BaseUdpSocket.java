@@ -173,6 +173,12 @@ public abstract class BaseUdpSocket extends BaseSocket implements UdpSocket {
         }
     }
 
+    /** Has another socket of this port and thread pass its datagrams to this socket's handler. */
+    public final void receiveFrom(UdpSocket other) {
+        other.attach((route, arrivalNs, buffer, offset, lengthBytes) ->
+                handler.onDatagram(route, arrivalNs, buffer, offset, lengthBytes));
+    }
+
     /** Notes an ICMP "port unreachable". A send can bring one too, so the handler hears of it in a later turn. */
     public final void onUnreachable() {
         unreachable = connected;

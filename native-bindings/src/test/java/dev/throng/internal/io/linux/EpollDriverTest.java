@@ -9,6 +9,8 @@ import static dev.throng.internal.io.linux.LinuxAbi.ENOSPC;
 import static dev.throng.internal.io.linux.LinuxAbi.EPERM;
 import static dev.throng.internal.io.linux.LinuxAbi.EPOLL_CTL_ADD;
 import static dev.throng.internal.io.linux.LinuxAbi.IPPROTO_TCP;
+import static dev.throng.internal.io.linux.LinuxAbi.SOL_SOCKET;
+import static dev.throng.internal.io.linux.LinuxAbi.SO_RCVBUF;
 import static dev.throng.internal.io.linux.LinuxAbi.SO_RCVBUFFORCE;
 import static dev.throng.internal.io.linux.LinuxAbi.SO_SNDBUF;
 import static dev.throng.internal.io.linux.LinuxAbi.SO_SNDBUFFORCE;
@@ -218,6 +220,36 @@ class EpollDriverTest {
         assertThat(rig.binding.udpReceiveBufferBytes()).isEqualTo(4096);
         assertThat(rig.first().countsKernelDrops()).isTrue();
         assertThat(rig.count(IoFault.KERNEL_DROP)).isPositive().isEqualTo(201L - rig.serverDatagrams.size());
+    }
+
+    @Test
+    void aStockReceiveLimitStillHoldsABurstFromManyPeersInOrder() throws IOException {
+        int peerCount = 200;
+        int burst = 5;
+        libc.fail("setsockopt", arguments -> {
+            if ((int) arguments[1] == SOL_SOCKET && (int) arguments[2] == SO_RCVBUF) {
+                RawMemory.putInt((long) arguments[3], 212_992);
+            }
+            return (int) arguments[2] == SO_RCVBUFFORCE ? EPERM : 0;
+        });
+        start(1, DriverSettings.DEFAULT_UDP_BUFFER_BYTES);
+
+        for (int peer = 0; peer < peerCount; peer++) {
+            try (var sender = new DatagramSocket()) {
+                for (int number = 0; number < burst; number++) {
+                    sender.send(new DatagramPacket(new byte[] {(byte) peer, (byte) number}, 2, rig.address()));
+                }
+            }
+        }
+        rig.settle();
+
+        assertThat(rig.binding.udpReceiveBufferBytes()).isEqualTo(212_992);
+        assertThat(rig.serverDatagrams).hasSize(peerCount * burst);
+        int[] nextNumbers = new int[peerCount];
+        for (UdpPeer.Datagram datagram : rig.serverDatagrams) {
+            byte[] bytes = datagram.bytes();
+            assertThat((int) bytes[1]).isEqualTo(nextNumbers[Byte.toUnsignedInt(bytes[0])]++);
+        }
     }
 
     @Test
