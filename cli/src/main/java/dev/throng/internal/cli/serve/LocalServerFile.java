@@ -78,6 +78,7 @@ public final class LocalServerFile implements AutoCloseable {
         entry.setProperty("admin", admin.url().toString());
         entry.setProperty("token", String.valueOf(admin.token()));
         entry.setProperty("id", String.valueOf(admin.serverId()));
+        entry.setProperty("namespace", networkNamespace());
         var published = new LocalServerFile();
         try {
             Path folder = privateFolderIn(temp);
@@ -148,10 +149,23 @@ public final class LocalServerFile implements AutoCloseable {
         if (!entry.getProperty("port").equals(Integer.toString(address.getPort()))) {
             return false;
         }
+        if ((bound.isAnyLocalAddress() || bound.isLoopbackAddress())
+                && !networkNamespace().equals(entry.getProperty("namespace", networkNamespace()))) {
+            return false;
+        }
         return bound.isAnyLocalAddress()
                 ? (bound instanceof Inet6Address || host instanceof Inet4Address)
                         && (host.isLoopbackAddress() || NetworkInterface.getByInetAddress(host) != null)
                 : bound.equals(host);
+    }
+
+    /** Each network namespace has its own loopback, but may share the temporary folder. Empty if there are none. */
+    private static String networkNamespace() {
+        try {
+            return Files.readSymbolicLink(Path.of("/proc/self/ns/net")).toString();
+        } catch (IOException _) {
+            return "";
+        }
     }
 
     private static String textOf(InetSocketAddress address) {

@@ -9,6 +9,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
@@ -52,6 +53,18 @@ class LocalServerFileTest {
             assertThat(find(relay, at("203.0.113.9", 7777), at("::1", 7777))).isNull();
         }
         assertThat(find(GAME)).isNull();
+    }
+
+    @Test
+    void aServerInAnotherNetworkNamespaceDoesNotHideTheOneAtTheSameAddressHere() throws IOException {
+        var other = new AdminEndpoint(ADMIN.url(), "other token", "two");
+        try (var _ = LocalServerFile.publish(temp, GAME, List.of(), other)) {
+            Files.writeString(onlyIn(onlyIn(temp)), "namespace=another\n", StandardOpenOption.APPEND);
+            assertThat(find(GAME)).isNull();
+            try (var _ = LocalServerFile.publish(temp, GAME, List.of(), ADMIN)) {
+                assertThat(find(GAME)).isEqualTo(ADMIN);
+            }
+        }
     }
 
     @Test
