@@ -39,7 +39,8 @@ class NativesIT {
     @Test
     void anUnknownPlatformIsRefusedBeforeAnythingIsBuilt() throws Exception {
         assertThat(outputOf("./throng natives linux-x86_64 amiga", 2))
-                .isEqualTo("throng: the platforms are linux-x86_64, windows-x86_64, linux-arm64 and macos, not 'amiga'\n");
+                .isEqualTo(
+                        "throng: the platforms are linux-x86_64, windows-x86_64, linux-arm64 and macos, not 'amiga'\n");
     }
 
     @Test

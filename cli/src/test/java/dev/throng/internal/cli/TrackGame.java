@@ -147,7 +147,9 @@ public final class TrackGame implements GameProvider.Ticked {
             if (request.is(SPAWN)) {
                 Entity runner = scene.avatarOf(player);
                 request.replyFields()
-                        .set(CRATE_ID, scene.spawn(CRATE, runner.x(), runner.y() + 1).id());
+                        .set(
+                                CRATE_ID,
+                                scene.spawn(CRATE, runner.x(), runner.y() + 1).id());
                 request.reply();
             } else if (request.is(DESPAWN)) {
                 despawn(request);

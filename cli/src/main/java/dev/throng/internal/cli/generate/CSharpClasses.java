@@ -26,15 +26,22 @@ final class CSharpClasses {
         names.claim("client", game.words().plus("client").pascal());
         for (Declaration declaration : game.declarations()) {
             // Unity's input system has a PlayerInput.
-            Words words = declaration.section() == Section.INPUT ? game.words().plus("input") : declaration.classWords();
+            Words words =
+                    declaration.section() == Section.INPUT ? game.words().plus("input") : declaration.classWords();
             names.claim(declaration.origin(), words.pascal());
             for (FieldModel rows : declaration.rowFields()) {
-                names.claim(declaration.origin(rows), declaration.rowClassWords(rows).pascal());
+                names.claim(
+                        declaration.origin(rows),
+                        declaration.rowClassWords(rows).pascal());
             }
         }
         for (Declaration type : game.types()) {
-            names.claim(type.origin() + " field", Words.of(type.name()).plus("field").pascal());
-            names.claim(type.origin() + " fields", Words.of(type.name()).plus("fields").pascal());
+            names.claim(
+                    type.origin() + " field",
+                    Words.of(type.name()).plus("field").pascal());
+            names.claim(
+                    type.origin() + " fields",
+                    Words.of(type.name()).plus("fields").pascal());
         }
     }
 
@@ -145,14 +152,14 @@ final class CSharpClasses {
 
     private void writePredictedFields(Declaration type, String struct, NameScope properties) {
         openStruct(struct, "The fields of the type \"" + type.name() + "\", as prediction has them.");
-        summary(out, "Returns the avatar's fields for a predictor to change. It throws if the avatar is of another type.");
+        summary(
+                out,
+                "Returns the avatar's fields for a predictor to change. It throws if the avatar is of another type.");
         out.line("""
                 public static {struct} Of({package}PredictionStep step) => step.Fields.Layout.Name == "{type}"
                     ? new {struct}(step.Fields)
                     : throw new global::System.InvalidOperationException("The avatar is not of the type {type}.");
-                """.replace("{struct}", struct)
-                .replace("{package}", PACKAGE)
-                .replace("{type}", type.name()));
+                """.replace("{struct}", struct).replace("{package}", PACKAGE).replace("{type}", type.name()));
         writeFields(type, type.fields(), properties, true);
         out.close("}");
     }

@@ -109,7 +109,8 @@ final class AwkwardSchemas {
             Set<String> spellings = new HashSet<>();
             List<String> batch = new ArrayList<>();
             for (String word : left) {
-                if (batch.size() < PART_COUNT_MAX && spellings.add(Words.of(word).snake())) {
+                if (batch.size() < PART_COUNT_MAX
+                        && spellings.add(Words.of(word).snake())) {
                     batch.add(word);
                 }
             }

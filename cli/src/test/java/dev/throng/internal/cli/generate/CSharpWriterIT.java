@@ -28,8 +28,29 @@ class CSharpWriterIT {
             Pattern.compile("(?m)^ *(?:public|protected|internal) [^=;\\n]*?(\\w+)(?:<\\w+>)?(?:\\(| =| \\{| :|;|$)");
 
     private static final List<String> WRITERS_WORDS = List.of(
-            "limits", "predicted", "of", "copy", "tick", "extent", "field", "fields", "async", "await", "value", "var",
-            "global", "nameof", "dynamic", "record", "fill", "system", "task", "action", "throng", "generated", "game");
+            "limits",
+            "predicted",
+            "of",
+            "copy",
+            "tick",
+            "extent",
+            "field",
+            "fields",
+            "async",
+            "await",
+            "value",
+            "var",
+            "global",
+            "nameof",
+            "dynamic",
+            "record",
+            "fill",
+            "system",
+            "task",
+            "action",
+            "throng",
+            "generated",
+            "game");
 
     @TempDir
     Path folder;
