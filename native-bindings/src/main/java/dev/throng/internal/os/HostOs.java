@@ -3,13 +3,17 @@ package dev.throng.internal.os;
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.throng.internal.base.SetupException;
 import dev.throng.internal.io.linux.LinuxThreads;
+import dev.throng.internal.io.linux.NotifySocket;
 import dev.throng.internal.io.windows.WindowsStopEvents;
 import dev.throng.internal.io.windows.WindowsThreads;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What threads and the process need from the OS, apart from sockets. */
 public enum HostOs {
@@ -59,6 +63,15 @@ public enum HostOs {
         if (CURRENT == WINDOWS) {
             WindowsStopEvents.watch(onStop, onFailure);
         }
+    }
+
+    /**
+     * Opens the socket that NOTIFY_SOCKET names, through which a service reports to systemd.
+     *
+     * @return a function that sends a message without waiting and says if it was taken, or null if this is not Linux
+     */
+    public static @Nullable Predicate<byte[]> openNotifySocket(String name) throws IOException {
+        return CURRENT == LINUX ? new NotifySocket(name)::trySend : null;
     }
 
     /** The processors that the calling thread could be pinned to, or none if this OS cannot pin. */

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.throng.internal.io.linux.NotifySocket;
 import dev.throng.internal.os.HostOs;
 import java.io.IOException;
 import java.time.Duration;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -35,7 +35,7 @@ final class SystemdNotifier {
     private static final long SEND_PAUSE_NS = MILLISECONDS.toNanos(20);
     private static final Duration START_MARGIN = Duration.ofMinutes(1);
 
-    private final @Nullable NotifySocket socket;
+    private final @Nullable Predicate<byte[]> socket;
 
     /** Zero if systemd wants no keep-alives from this process. */
     private final long periodNs;
@@ -50,9 +50,9 @@ final class SystemdNotifier {
         periodNs = MICROSECONDS.toNanos(timeoutUs) / KEEP_ALIVES_PER_TIMEOUT;
     }
 
-    private static @Nullable NotifySocket open(String name) {
+    private static @Nullable Predicate<byte[]> open(String name) {
         try {
-            return name.isEmpty() || HostOs.CURRENT != HostOs.LINUX ? null : new NotifySocket(name);
+            return name.isEmpty() ? null : HostOs.openNotifySocket(name);
         } catch (IOException failure) {
             LoggerFactory.getLogger("throng").warn("cannot use NOTIFY_SOCKET: {}", failure.getMessage());
             return null;
@@ -105,7 +105,7 @@ final class SystemdNotifier {
 
     private boolean trySend(byte[] message) {
         try {
-            return socket != null && socket.trySend(message);
+            return socket != null && socket.test(message);
         } catch (OutOfMemoryError | IllegalStateException _) {
             // A native call allocates a little until it is compiled, and a full heap must not keep the saves waiting.
             return false;
