@@ -37,13 +37,14 @@ import org.junit.jupiter.params.provider.Arguments;
 final class TestServer implements AutoCloseable {
     private static final int PATIENCE_MS = 30_000;
 
-    /** What a stock Linux grants, so that no test depends on a tuned machine. */
-    private static final int UDP_BUFFER_BYTES = 208 << 10;
-
     static final GameProvider ECHO = direct((sender, message) -> sender.send(message));
     static final GameProvider TICK_ECHO = ticked(_ -> (player, channel, message) -> player.send(channel, message));
 
     DriverKind driver = DriverKind.best();
+
+    /** What a stock Linux grants, so that no test depends on a tuned machine. */
+    int udpBufferBytes = 208 << 10;
+
     int ioThreadCount = 2;
     int tickThreadCount = 1;
     int worldCount = 1;
@@ -177,7 +178,7 @@ final class TestServer implements AutoCloseable {
                 driver,
                 driver.supportsZeroBuffers(),
                 true,
-                UDP_BUFFER_BYTES,
+                udpBufferBytes,
                 ioThreadCount,
                 tickThreadCount,
                 worldCount,

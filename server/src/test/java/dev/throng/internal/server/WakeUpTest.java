@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.throng.client.Transport;
+import dev.throng.internal.io.DriverSettings;
 import dev.throng.internal.os.DriverKind;
 import dev.throng.internal.os.PreciseSleeper;
 import dev.throng.net.Channel;
@@ -26,6 +27,9 @@ class WakeUpTest {
     private static final int WARM_UP_MESSAGES = 600;
     private static final int MESSAGES = 2000;
 
+    /** Twice what the read schedule allows for a datagram. */
+    private static final int BUFFER_BYTES_PER_MESSAGE = 4608;
+
     /** A tick has up to 200 messages. Without the kernel's stamps, seven of these wake-ups bound their wait. */
     private static final int WAKE_UPS_PER_TICK_MAX = 16;
 
@@ -36,6 +40,7 @@ class WakeUpTest {
 
     WakeUpTest() {
         test.tickRate = 20;
+        test.udpBufferBytes = DriverSettings.DEFAULT_UDP_BUFFER_BYTES;
     }
 
     private double wakeUpsPerThreadAndTick(Runnable action) {
@@ -46,12 +51,15 @@ class WakeUpTest {
         return (double) count / test.ioThreadCount / Math.ceilDiv(System.nanoTime() - startNs, TICK_NS);
     }
 
-    private static void send(List<TestClient> clients, int count) {
+    /** A thread rightly reads at once if a tick's packets could overflow its buffer, so a small one gets fewer. */
+    private void send(List<TestClient> clients, int count) {
+        long safeGapNs = TICK_NS * BUFFER_BYTES_PER_MESSAGE / test.server.binding.udpReceiveBufferBytes();
+        long gapNs = Math.max(MICROSECONDS.toNanos(250), safeGapNs);
         try (PreciseSleeper sleeper = PreciseSleeper.open()) {
             for (int i = 0; i < count; i++) {
                 assertThat(clients.get(i % clients.size()).game.trySend(Channel.ORDERED, Message.of(new byte[8])))
                         .isTrue();
-                sleeper.sleep(MICROSECONDS.toNanos(250));
+                sleeper.sleep(gapNs);
             }
         }
     }
