@@ -44,6 +44,7 @@ import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
 import java.nio.channels.DatagramChannel;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
@@ -141,9 +142,8 @@ class EpollDriverTest {
         }
     }
 
-    @Test
-    void aRunLeavesAsOneSegmentedMessage() throws IOException {
-        start();
+    /** Sends a run of datagrams, and returns the size of the first message of each sendmmsg. */
+    private List<Integer> messageBytesOfARun() throws IOException {
         var messageBytes = new ArrayList<Integer>();
         libc.fail("sendmmsg", arguments -> {
             messageBytes.add(vectorBytes(arguments[1]));
@@ -151,8 +151,14 @@ class EpollDriverTest {
         });
         sendRun(rig.dial());
         rig.until(() -> rig.serverDatagrams.size() == 10);
+        return messageBytes;
+    }
 
-        assertThat(messageBytes).containsExactly(3400);
+    @Test
+    void aRunLeavesAsOneSegmentedMessage() throws IOException {
+        start();
+
+        assertThat(messageBytesOfARun()).containsExactly(3400);
     }
 
     @Test
@@ -160,15 +166,8 @@ class EpollDriverTest {
         rig = new Rig(libc.open(1, DriverSettings.withSystemBuffers(1).withSegmentation(false)));
         rig.bind("127.0.0.1");
         assertThat(rig.binding.segmentsSends()).isFalse();
-        var messageBytes = new ArrayList<Integer>();
-        libc.fail("sendmmsg", arguments -> {
-            messageBytes.add(vectorBytes(arguments[1]));
-            return 0;
-        });
-        sendRun(rig.dial());
-        rig.until(() -> rig.serverDatagrams.size() == 10);
 
-        assertThat(messageBytes).containsOnly(340);
+        assertThat(messageBytesOfARun()).containsOnly(340);
     }
 
     @Test
