@@ -23,15 +23,16 @@ final class CipherCheck {
         this.cipher = cipher;
     }
 
-    static Finding run(Aead cipher) {
+    static CheckResult run(Aead cipher) {
         var check = new CipherCheck(cipher);
         for (int length = 0; length <= Aead.TEXT_BYTES_MAX; length += LENGTH_STEP) {
             if (!check.agreesAt(length)) {
-                return Finding.ofTest(false, "wrong for a packet of " + length + " bytes", "serve with --cipher jdk");
+                return CheckResult.ofTest(
+                        false, "wrong for a packet of " + length + " bytes", "serve with --cipher jdk");
             }
         }
-        return Finding.ok("agrees with the JDK's cipher and refuses forgeries; " + check.measureSealNs() + " ns for "
-                + TIMED_BYTES + " bytes");
+        return CheckResult.ok("agrees with the JDK's cipher and refuses forgeries; " + check.measureSealNs()
+                + " ns for " + TIMED_BYTES + " bytes");
     }
 
     private boolean agreesAt(int length) {

@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.throng.internal.base.SetupException;
 import dev.throng.internal.cli.command.ExitCode;
-import dev.throng.internal.cli.doctor.Finding.Status;
+import dev.throng.internal.cli.doctor.CheckResult.Status;
 import dev.throng.internal.io.DriverSettings;
 import dev.throng.internal.os.DriverKind;
 import dev.throng.internal.protocol.cipher.CipherKind;
@@ -18,7 +18,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
 
-/** Runs checks one at a time and prints their findings. Each runs on a thread that is abandoned if it hangs. */
+/** Runs checks one at a time and prints their results. Each runs on a thread that is abandoned if it hangs. */
 public final class DoctorReport {
     private static final Duration CHECK_TIME_LIMIT = Duration.ofSeconds(90);
     private static final Duration PLAY_TIME = Duration.ofSeconds(2);
@@ -40,7 +40,7 @@ public final class DoctorReport {
     /** Returns the exit code. */
     public static int print(PrintWriter out, Needs needs, boolean runsSelfTest) {
         var report = new DoctorReport(out, CHECK_TIME_LIMIT);
-        List<Check> checks = new ArrayList<>(new MachineChecks(Path.of("/")).checksFor(needs));
+        List<DoctorCheck> checks = new ArrayList<>(new MachineChecks(Path.of("/")).checksFor(needs));
         if (runsSelfTest) {
             checks.addAll(new SelfTest(needs, needs.driver()::open, PLAY_TIME).checks());
             return report.runSelfTest(checks);
@@ -50,7 +50,7 @@ public final class DoctorReport {
     }
 
     /** A limit that should be raised does not fail the self-test. */
-    int runSelfTest(List<Check> checks) {
+    int runSelfTest(List<DoctorCheck> checks) {
         run(checks);
         out.println();
         if (failureCount > 0) {
@@ -63,26 +63,26 @@ public final class DoctorReport {
         return ExitCode.OK;
     }
 
-    private void run(List<Check> checks) {
-        for (Check check : checks) {
+    private void run(List<DoctorCheck> checks) {
+        for (DoctorCheck check : checks) {
             var task = new FutureTask<>(check.body());
             Thread.ofPlatform().daemon().name("doctor").start(task);
             try {
-                printFinding(check, task.get(checkTimeLimit.toNanos(), NANOSECONDS));
+                printResult(check, task.get(checkTimeLimit.toNanos(), NANOSECONDS));
             } catch (ExecutionException failure) {
                 Throwable cause = failure.getCause();
-                printFinding(check, new Finding(Status.FAIL, describe(cause == null ? failure : cause), null));
+                printResult(check, new CheckResult(Status.FAIL, describe(cause == null ? failure : cause), null));
             } catch (TimeoutException _) {
-                printFinding(
+                printResult(
                         check,
-                        new Finding(
+                        new CheckResult(
                                 Status.FAIL,
                                 "the time ran out, so no later check was run",
                                 "stop other work, and try again"));
                 return;
             } catch (InterruptedException _) {
                 Thread.currentThread().interrupt();
-                printFinding(check, new Finding(Status.FAIL, "interrupted", null));
+                printResult(check, new CheckResult(Status.FAIL, "interrupted", null));
                 return;
             }
         }
@@ -100,13 +100,12 @@ public final class DoctorReport {
         return failure.getClass().getName() + (frames.length == 0 ? "" : " at " + frames[0]);
     }
 
-    private void printFinding(Check check, Finding finding) {
-        fixCount += finding.status() == Status.FIX ? 1 : 0;
-        failureCount += finding.status() == Status.FAIL ? 1 : 0;
-        out.printf(
-                "%-4s %s: %s%n", finding.status() == Status.OK ? "ok" : finding.status(), check.name(), finding.fact());
-        if (finding.fix() != null) {
-            out.println("     " + finding.fix());
+    private void printResult(DoctorCheck check, CheckResult result) {
+        fixCount += result.status() == Status.FIX ? 1 : 0;
+        failureCount += result.status() == Status.FAIL ? 1 : 0;
+        out.printf("%-4s %s: %s%n", result.status() == Status.OK ? "ok" : result.status(), check.name(), result.fact());
+        if (result.fix() != null) {
+            out.println("     " + result.fix());
         }
     }
 }

@@ -58,14 +58,14 @@ final class EchoTally {
         return byteCount;
     }
 
-    Finding toFinding(String note, String fix) {
+    CheckResult toResult(String note, String fix) {
         String counts = roundTripsNs.getTotalCount() + " of " + sentCount + " came back";
         if (!isFinished() || faultCount > 0) {
             String faults =
                     ", " + faultCount + " were damaged or broke off, and " + unfinishedCount + " clients stalled";
-            return Finding.ofTest(false, counts + faults + note, fix);
+            return CheckResult.ofTest(false, counts + faults + note, fix);
         }
-        return Finding.ok(counts
+        return CheckResult.ok(counts
                 + String.format(
                         Locale.ROOT,
                         ", p50 %.2f ms, p99 %.2f ms, %.1f MB/s",

@@ -38,29 +38,29 @@ record MachineChecks(Path root) {
     private static final long OVERSLEEP_MAX_NS = MILLISECONDS.toNanos(1);
     private static final int SLEEP_COUNT = 51;
 
-    List<Check> checksFor(DoctorReport.Needs needs) {
-        List<Check> checks = new ArrayList<>(List.of(
-                new Check("Throng", () -> Finding.ok(BaseCommand.version())),
-                new Check("JDK", MachineChecks::jdk),
-                new Check("driver", () -> driver(needs.driver())),
-                new Check("cipher", () -> cipher(needs.cipher())),
-                new Check(
+    List<DoctorCheck> checksFor(DoctorReport.Needs needs) {
+        List<DoctorCheck> checks = new ArrayList<>(List.of(
+                new DoctorCheck("Throng", () -> CheckResult.ok(BaseCommand.version())),
+                new DoctorCheck("JDK", MachineChecks::jdk),
+                new DoctorCheck("driver", () -> driver(needs.driver())),
+                new DoctorCheck("cipher", () -> cipher(needs.cipher())),
+                new DoctorCheck(
                         "processors",
                         () -> processors(
                                 HostOs.CURRENT,
                                 Runtime.getRuntime().availableProcessors(),
                                 HostOs.allowedProcessors().size())),
-                new Check("UDP buffers", () -> grantedBuffers(needs.driver(), needs.sockets()))));
+                new DoctorCheck("UDP buffers", () -> grantedBuffers(needs.driver(), needs.sockets()))));
         HostOs.descriptorLimit()
-                .ifPresent(limit -> checks.add(new Check(
+                .ifPresent(limit -> checks.add(new DoctorCheck(
                         "descriptors", () -> descriptors(limit, HostOs.descriptorsWith(needs.descriptorCount())))));
-        checks.add(new Check("UDP ports", () -> ports(EphemeralPorts.read(false, false), needs.clientsMax())));
-        checks.add(new Check("TCP ports", () -> ports(EphemeralPorts.read(true, false), needs.clientsMax())));
+        checks.add(new DoctorCheck("UDP ports", () -> ports(EphemeralPorts.read(false, false), needs.clientsMax())));
+        checks.add(new DoctorCheck("TCP ports", () -> ports(EphemeralPorts.read(true, false), needs.clientsMax())));
         if (HostOs.CURRENT == HostOs.LINUX) {
             checks.addAll(kernelLimits(needs.sockets().udpReceiveBufferBytes()));
-            checks.add(new Check("CPU quota", this::cpuQuota));
+            checks.add(new DoctorCheck("CPU quota", this::cpuQuota));
         }
-        checks.add(new Check("timer", () -> {
+        checks.add(new DoctorCheck("timer", () -> {
             try (PreciseSleeper sleeper = PreciseSleeper.open()) {
                 return timer(measureOversleepNs(sleeper::sleep));
             }
@@ -68,34 +68,35 @@ record MachineChecks(Path root) {
         return checks;
     }
 
-    private static Finding jdk() {
-        return Finding.ok(System.getProperty("java.version") + " from " + System.getProperty("java.vendor") + ", on "
-                + System.getProperty("os.name") + " "
-                + System.getProperty("os.version").replaceFirst("[^\\d.].*", "")
-                + ", " + System.getProperty("os.arch"));
+    private static CheckResult jdk() {
+        return CheckResult.ok(
+                System.getProperty("java.version") + " from " + System.getProperty("java.vendor") + ", on "
+                        + System.getProperty("os.name") + " "
+                        + System.getProperty("os.version").replaceFirst("[^\\d.].*", "")
+                        + ", " + System.getProperty("os.arch"));
     }
 
-    private static Finding driver(DriverKind kind) {
-        return Finding.of(
+    private static CheckResult driver(DriverKind kind) {
+        return CheckResult.of(
                 kind != DriverKind.NIO || DriverKind.best() == DriverKind.NIO,
                 kind.toString(),
                 "leave --io at auto, which is " + DriverKind.best() + " here");
     }
 
     /** On Windows the JVM counts one processor group, of 64 at most, unless it is told to use all. */
-    static Finding processors(HostOs os, int usedCount, int allowedCount) {
-        return Finding.of(
+    static CheckResult processors(HostOs os, int usedCount, int allowedCount) {
+        return CheckResult.of(
                 os != HostOs.WINDOWS || allowedCount <= Long.SIZE || usedCount >= allowedCount,
                 "the JVM uses " + usedCount + (allowedCount > usedCount ? " of " + allowedCount : ""),
                 "on Windows 11 or Server 2022, give the JVM -XX:+UseAllWindowsProcessorGroups; before those, serve with"
                         + " --pin-threads --io-threads " + (allowedCount - 1));
     }
 
-    private static Finding grantedBuffers(DriverKind driver, DriverSettings settings) throws IOException {
+    private static CheckResult grantedBuffers(DriverKind driver, DriverSettings settings) throws IOException {
         try (SocketDriverGroup group = driver.open(1, settings)) {
-            PortBinding binding = group.bind(Loopback.ANY_PORT, AcceptedSocket::refuse);
+            PortBinding binding = group.bind(LoopbackDrivers.ANY_PORT, AcceptedSocket::refuse);
             Optional<String> shortfall = binding.bufferShortfall(settings);
-            return Finding.of(
+            return CheckResult.of(
                     shortfall.isEmpty(),
                     "granted " + binding.udpReceiveBufferBytes() + " bytes to receive, and "
                             + binding.udpSendBufferBytes() + " to send",
@@ -104,23 +105,23 @@ record MachineChecks(Path root) {
     }
 
     /** Only a generator or a cluster's proxy takes a port for each client, so no system's default is a fault. */
-    static Finding ports(Optional<EphemeralPorts> range, int clientsMax) {
-        return range.map(ports -> Finding.of(
+    static CheckResult ports(Optional<EphemeralPorts> range, int clientsMax) {
+        return range.map(ports -> CheckResult.of(
                         ports.count() >= Math.min(clientsMax, EphemeralPorts.STANDARD_COUNT),
                         ports + " for outgoing sockets",
                         ports.fix() + ", since a generator or a proxy takes one for each client"))
-                .orElse(Finding.ok("this system does not report its range"));
+                .orElse(CheckResult.ok("this system does not report its range"));
     }
 
-    static Finding descriptors(long limit, long needed) {
-        return Finding.of(
+    static CheckResult descriptors(long limit, long needed) {
+        return CheckResult.of(
                 limit >= needed,
                 "the limit is " + limit + ", and about " + needed + " are needed",
                 "set LimitNOFILE=" + 2 * needed + " in the systemd unit, or run ulimit -Hn " + 2 * needed
                         + " as root, or lower --max-clients");
     }
 
-    List<Check> kernelLimits(int udpBufferBytes) {
+    List<DoctorCheck> kernelLimits(int udpBufferBytes) {
         return List.of(
                 sysctl("net.core.rmem_max", udpBufferBytes),
                 sysctl("net.core.wmem_max", DriverSettings.DEFAULT_UDP_BUFFER_BYTES),
@@ -128,7 +129,7 @@ record MachineChecks(Path root) {
     }
 
     /** Finds the tightest quota of this process's control group and its ancestors, in cgroup v1 or v2. */
-    Finding cpuQuota() {
+    CheckResult cpuQuota() {
         double cores = Double.POSITIVE_INFINITY;
         for (String line : read(root.resolve("proc/self/cgroup")).lines().toList()) {
             String[] parts = line.split(":", 3);
@@ -142,7 +143,7 @@ record MachineChecks(Path root) {
                 }
             }
         }
-        return Finding.of(
+        return CheckResult.of(
                 Double.isInfinite(cores),
                 Double.isInfinite(cores)
                         ? "none"
@@ -150,8 +151,8 @@ record MachineChecks(Path root) {
                 "give it whole cores instead: AllowedCPUs= in place of CPUQuota=, or docker --cpuset-cpus in place of --cpus");
     }
 
-    static Finding timer(long oversleepNs) {
-        return Finding.of(
+    static CheckResult timer(long oversleepNs) {
+        return CheckResult.of(
                 oversleepNs <= OVERSLEEP_MAX_NS,
                 "a sleep of 1 ms ends " + NANOSECONDS.toMicros(oversleepNs) + " microseconds late, at the median",
                 "stop other work; on Linux boot with highres=on, and on Windows use Server 2019 or later; or serve with --spin");
@@ -171,16 +172,16 @@ record MachineChecks(Path root) {
         return lateNs[lateNs.length / 2];
     }
 
-    private static Finding cipher(CipherKind kind) {
+    private static CheckResult cipher(CipherKind kind) {
         if (kind == CipherKind.LIBSODIUM) {
-            return Finding.ok(kind + ", " + LibSodium.origin());
+            return CheckResult.ok(kind + ", " + LibSodium.origin());
         }
         if (kind == CipherKind.LIBCRYPTO) {
-            return Finding.ok(kind + ", from the system's OpenSSL");
+            return CheckResult.ok(kind + ", from the system's OpenSSL");
         }
         String reason =
                 LibSodium.isPresent() ? LibSodium.origin() + " of libsodium gives wrong answers" : LibSodium.origin();
-        return Finding.of(
+        return CheckResult.of(
                 false,
                 kind + ", which makes garbage for every packet",
                 CipherKind.best() != CipherKind.JDK
@@ -189,17 +190,17 @@ record MachineChecks(Path root) {
                                 + "; install libsodium from the system's packages, or put a libsodium.dll on the PATH");
     }
 
-    private Check sysctl(String name, long needed) {
-        return new Check(name, () -> readSysctl(name, needed));
+    private DoctorCheck sysctl(String name, long needed) {
+        return new DoctorCheck(name, () -> readSysctl(name, needed));
     }
 
     /** A container hides some of its host's settings, which is not counted as a fault. */
-    private Finding readSysctl(String name, long needed) {
+    private CheckResult readSysctl(String name, long needed) {
         String text = read(root.resolve("proc/sys/" + name.replace('.', '/')));
         if (!text.matches("\\d{1,18}")) {
-            return Finding.ok("hidden here; on the host it should be at least " + needed);
+            return CheckResult.ok("hidden here; on the host it should be at least " + needed);
         }
-        return Finding.of(
+        return CheckResult.of(
                 Long.parseLong(text) >= needed,
                 text + ", and " + needed + " is needed",
                 "sysctl -w " + name + "=" + needed + ", and keep it in /etc/sysctl.d, as deploy/60-throng.conf does");

@@ -43,21 +43,22 @@ record SelfTest(
     private static final long WAIT_NS = SECONDS.toNanos(20);
 
     private interface Play {
-        Finding on(Loopback loopback) throws IOException;
+        CheckResult on(LoopbackDrivers loopback) throws IOException;
     }
 
-    List<Check> checks() {
-        List<Check> checks = new ArrayList<>();
+    List<DoctorCheck> checks() {
+        List<DoctorCheck> checks = new ArrayList<>();
         if (needs.driver().supportsZeroBuffers()) {
             checks.addAll(socketChecks(true));
         }
         checks.addAll(socketChecks(false));
         checks.add(check("driver's timer and wake-up", false, loopback -> waits(loopback.clients(), WAIT_NS)));
-        checks.add(new Check("encryption", () -> CipherCheck.run(needs.cipher().create())));
+        checks.add(new DoctorCheck(
+                "encryption", () -> CipherCheck.run(needs.cipher().create())));
         return checks;
     }
 
-    private List<Check> socketChecks(boolean zeroBuffers) {
+    private List<DoctorCheck> socketChecks(boolean zeroBuffers) {
         String buffers = zeroBuffers ? ", zero buffers" : ", system buffers";
         String fix = "check for a firewall or filter on loopback"
                 + (zeroBuffers
@@ -70,23 +71,23 @@ record SelfTest(
                 check("TCP, 64 KiB" + buffers, zeroBuffers, loopback -> tcp(loopback, 64 << 10, 8, fix)));
     }
 
-    private Check check(String name, boolean zeroBuffers, Play play) {
+    private DoctorCheck check(String name, boolean zeroBuffers, Play play) {
         var settings = new DriverSettings(
                 4 * CLIENT_COUNT,
                 zeroBuffers,
                 DriverSettings.DEFAULT_UDP_BUFFER_BYTES,
                 needs.sockets().allowsSegmentation());
-        return new Check(name, () -> {
-            try (SocketDriverGroup server = opener.apply(Loopback.SERVER_DRIVER_COUNT, settings);
+        return new DoctorCheck(name, () -> {
+            try (SocketDriverGroup server = opener.apply(LoopbackDrivers.SERVER_DRIVER_COUNT, settings);
                     SocketDriverGroup clients = opener.apply(1, settings)) {
-                return play.on(new Loopback(server, clients.drivers().getFirst()));
+                return play.on(new LoopbackDrivers(server, clients.drivers().getFirst()));
             } catch (UncheckedIOException failure) {
                 throw failure.getCause();
             }
         });
     }
 
-    private Finding udp(Loopback loopback, boolean sendsRuns, String fix) throws IOException {
+    private CheckResult udp(LoopbackDrivers loopback, boolean sendsRuns, String fix) throws IOException {
         PortBinding binding = loopback.bind(AcceptedSocket::refuse);
         for (UdpSocket socket : binding.udpSockets()) {
             socket.attach((route, _, buffer, offset, lengthBytes) -> socket.send(route, buffer, offset, lengthBytes));
@@ -98,12 +99,13 @@ record SelfTest(
         }
         loopback.play(tally);
         if (sendsRuns && binding.segmentsSends()) {
-            return tally.toFinding("; segmentation is on", "if plain UDP passed, serve with --udp-segmentation off");
+            return tally.toResult("; segmentation is on", "if plain UDP passed, serve with --udp-segmentation off");
         }
-        return tally.toFinding(sendsRuns ? "; segmentation is off, or the OS has none" : "", fix);
+        return tally.toResult(sendsRuns ? "; segmentation is off, or the OS has none" : "", fix);
     }
 
-    private Finding tcp(Loopback loopback, int messageBytes, int messageCount, String fix) throws IOException {
+    private CheckResult tcp(LoopbackDrivers loopback, int messageBytes, int messageCount, String fix)
+            throws IOException {
         var adopters = new ArrayDeque<SocketDriver>(loopback.server().drivers());
         PortBinding binding = loopback.bind(accepted -> {
             SocketDriver driver = adopters.remove();
@@ -121,14 +123,14 @@ record SelfTest(
             socket.attach(new TcpEchoClient(i, socket, messageBytes, messageCount, tally));
         }
         loopback.play(tally);
-        return tally.toFinding("", fix);
+        return tally.toResult("", fix);
     }
 
     /**
      * A driver has a timer of its own, and must leave its wait when another thread wakes it. A poll may also end early
      * by itself, as a long one on Windows always does, so the wake-up gets only half of the wait.
      */
-    static Finding waits(SocketDriver driver, long waitNs) {
+    static CheckResult waits(SocketDriver driver, long waitNs) {
         HostOs.sharpenTimers();
         long lateNs = MachineChecks.measureOversleepNs(driver::poll);
         var wokenNs = new CompletableFuture<Long>();
@@ -145,7 +147,7 @@ record SelfTest(
         wakeUp.join();
         return waitedNs < waitNs / 2
                 ? MachineChecks.timer(lateNs)
-                : Finding.ofTest(
+                : CheckResult.ofTest(
                         false,
                         "a wake-up had not ended a wait after " + NANOSECONDS.toSeconds(waitedNs) + " s",
                         "serve with another --io");

@@ -67,7 +67,7 @@ class SelfTestTest {
                         .toList());
     }
 
-    private int run(Duration timeLimit, List<Check> checks) {
+    private int run(Duration timeLimit, List<DoctorCheck> checks) {
         return new DoctorReport(new PrintWriter(out), timeLimit).runSelfTest(checks);
     }
 
@@ -138,14 +138,14 @@ class SelfTestTest {
             // A wake-up that a busy machine sends late in a wait proves nothing, so it may take several tries.
             assertThat(Stream.generate(() -> SelfTest.waits(deaf, MILLISECONDS.toNanos(400)))
                             .limit(20)
-                            .anyMatch(finding -> finding.status() == Finding.Status.FAIL))
+                            .anyMatch(result -> result.status() == CheckResult.Status.FAIL))
                     .isTrue();
         }
     }
 
     @Test
     void aLibraryThatDoesNotLoadIsReportedWithoutItsPath() {
-        var check = new Check("first", () -> {
+        var check = new DoctorCheck("first", () -> {
             throw new SetupException("cannot start: /home/someone", new UnsatisfiedLinkError("/home/someone"));
         });
 
@@ -158,15 +158,16 @@ class SelfTestTest {
         Aead gullible =
                 faulty(Aead.class, CipherKind.best().create(), (_, _, real) -> real.call() == null ? null : true);
 
-        assertThat(CipherCheck.run(gullible).status()).isEqualTo(Finding.Status.FAIL);
+        assertThat(CipherCheck.run(gullible).status()).isEqualTo(CheckResult.Status.FAIL);
     }
 
     @Test
     void aCheckThatHangsIsNamedAndEndsTheRun() {
-        var never = new CompletableFuture<Finding>();
+        var never = new CompletableFuture<CheckResult>();
 
-        int exitCode =
-                run(Duration.ofMillis(50), List.of(new Check("first", never::get), new Check("second", never::get)));
+        int exitCode = run(
+                Duration.ofMillis(50),
+                List.of(new DoctorCheck("first", never::get), new DoctorCheck("second", never::get)));
 
         never.cancel(false);
         assertThat(exitCode).isEqualTo(1);
@@ -175,7 +176,7 @@ class SelfTestTest {
 
     @Test
     void anUnexpectedFailureIsReportedWithoutItsMessage() {
-        var check = new Check("first", () -> {
+        var check = new DoctorCheck("first", () -> {
             throw new UnsatisfiedLinkError("/home/someone");
         });
 

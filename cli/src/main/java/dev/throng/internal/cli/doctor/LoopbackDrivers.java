@@ -13,7 +13,7 @@ import java.net.InetSocketAddress;
 import java.util.function.Consumer;
 
 /** Two drivers that share a loopback port as a server's do, and one for the clients. One thread polls all three. */
-record Loopback(SocketDriverGroup server, SocketDriver clients) {
+record LoopbackDrivers(SocketDriverGroup server, SocketDriver clients) {
     static final int SERVER_DRIVER_COUNT = 2;
     static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
