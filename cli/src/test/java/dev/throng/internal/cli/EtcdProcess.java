@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.throng.internal.cli.local.FreePorts;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -17,9 +17,9 @@ import java.util.Map;
 
 /** One member of a real etcd on loopback, which keeps its ports and data when it is started again. */
 final class EtcdProcess implements AutoCloseable {
-    final int peerPort = freePort();
-    final URI url = URI.create("http://127.0.0.1:" + freePort());
-    final URI tlsUrl = URI.create("https://127.0.0.1:" + freePort());
+    final int peerPort = FreePorts.next(InetAddress.getLoopbackAddress());
+    final URI url = URI.create("http://127.0.0.1:" + FreePorts.next(InetAddress.getLoopbackAddress()));
+    final URI tlsUrl = URI.create("https://127.0.0.1:" + FreePorts.next(InetAddress.getLoopbackAddress()));
     final String name;
     String peerUrl = "http://127.0.0.1:" + peerPort;
     Product product;
@@ -74,12 +74,6 @@ final class EtcdProcess implements AutoCloseable {
     public void close() throws IOException {
         if (product != null) {
             product.close();
-        }
-    }
-
-    private static int freePort() throws IOException {
-        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
         }
     }
 }

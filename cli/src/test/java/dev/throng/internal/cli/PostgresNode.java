@@ -2,9 +2,9 @@ package dev.throng.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.throng.internal.cli.local.FreePorts;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,9 +19,7 @@ final class PostgresNode implements AutoCloseable {
 
     private PostgresNode(InetAddress host) throws Exception {
         this.host = host;
-        try (var socket = new ServerSocket(0)) {
-            port = socket.getLocalPort();
-        }
+        port = FreePorts.next(host);
         folder = Files.createTempDirectory("postgres");
     }
 

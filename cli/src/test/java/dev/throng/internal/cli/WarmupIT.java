@@ -9,12 +9,12 @@ import dev.throng.game.PersistentGame;
 import dev.throng.game.Player;
 import dev.throng.game.SceneGame;
 import dev.throng.game.World;
+import dev.throng.internal.cli.local.FreePorts;
 import dev.throng.internal.server.db.DatabaseUrl;
 import dev.throng.token.ServerKey;
 import dev.throng.world.Schema;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -106,7 +106,7 @@ public class WarmupIT {
 
     @Test
     void aServerIsHealthyButNotReadyDuringItAndStopsWithoutWaitingForIt() throws Exception {
-        int adminPort = freePort();
+        int adminPort = FreePorts.next(InetAddress.getLoopbackAddress());
         URI admin = URI.create("http://127.0.0.1:" + adminPort + "/");
         try (Product server = serve("--warmup 60s --log-level debug --admin-port " + adminPort)) {
             server.awaitOutput("saves are in");
@@ -139,12 +139,6 @@ public class WarmupIT {
                         + " --key-file " + folder.resolve("key")
                         + " --data-dir " + folder.resolve("saves")
                         + " --class-path " + folder + ":" + Product.ROOT.resolve("cli/target/test-classes"));
-    }
-
-    private static int freePort() throws IOException {
-        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
     }
 
     private static String get(URI uri) throws IOException, InterruptedException {

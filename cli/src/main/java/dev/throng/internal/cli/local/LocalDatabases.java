@@ -7,7 +7,6 @@ import dev.throng.token.ServerKey;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -41,8 +40,8 @@ public final class LocalDatabases {
 
     /** Returns etcd's URL. */
     public static String startEtcd(ProcessGroup processes, InetAddress host) throws IOException, InterruptedException {
-        String url = "http://" + host.getHostAddress() + ":" + freePort(host);
-        String peerUrl = "http://127.0.0.1:" + freePort(InetAddress.getLoopbackAddress());
+        String url = "http://" + host.getHostAddress() + ":" + FreePorts.next(host);
+        String peerUrl = "http://127.0.0.1:" + FreePorts.next(InetAddress.getLoopbackAddress());
         List<String> command = List.of(
                 find("etcd").toString(),
                 "--name=local",
@@ -77,7 +76,7 @@ public final class LocalDatabases {
                 "--pwfile=" + passwordFile);
         processes.start("initdb", join(prefix, create), Map.of("LC_ALL", "C")).await("Success\\.", START_TIMEOUT);
         Files.writeString(data.resolve("pg_hba.conf"), "host all all samenet scram-sha-256\n");
-        int port = freePort(host);
+        int port = FreePorts.next(host);
         String postgres = initdb.resolveSibling("postgres").toString();
         String address = host.getHostAddress();
         List<String> serve =
@@ -120,12 +119,6 @@ public final class LocalDatabases {
                 .orElseThrow(
                         () -> new SetupException(program + " is not on the PATH. A cluster needs etcd and PostgreSQL:"
                                 + " apt install etcd-server postgresql, or brew install etcd postgresql"));
-    }
-
-    private static int freePort(InetAddress host) throws IOException {
-        try (var socket = new ServerSocket(0, 1, host)) {
-            return socket.getLocalPort();
-        }
     }
 
     private static List<String> join(List<String> first, List<String> second) {
