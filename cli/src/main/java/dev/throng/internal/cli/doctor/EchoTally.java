@@ -1,5 +1,6 @@
 package dev.throng.internal.cli.doctor;
 
+import dev.throng.internal.report.model.NumberFormats;
 import java.time.Duration;
 import java.util.Locale;
 import org.HdrHistogram.Histogram;
@@ -61,8 +62,8 @@ final class EchoTally {
     CheckResult toResult(String note, String fix) {
         String counts = roundTripsNs.getTotalCount() + " of " + sentCount + " came back";
         if (!isFinished() || faultCount > 0) {
-            String faults =
-                    ", " + faultCount + " were damaged or broke off, and " + unfinishedCount + " clients stalled";
+            String faults = ", " + faultCount + " were damaged or broke off, and "
+                    + NumberFormats.clients(unfinishedCount) + " stalled";
             return CheckResult.ofTest(false, counts + faults + note, fix);
         }
         return CheckResult.ok(counts

@@ -106,7 +106,7 @@ class SelfTestTest {
                                 : real.call());
 
         assertThat(exitCode).isEqualTo(1);
-        assertThat(out.toString()).contains("ok   UDP, ", "FAIL UDP runs", "1 clients stalled", "self-test FAILED");
+        assertThat(out.toString()).contains("ok   UDP, ", "FAIL UDP runs", "1 client stalled", "self-test FAILED");
     }
 
     @Test

@@ -90,8 +90,9 @@ public final class TextReport {
             out.println(fixed(counts.snapshotsPerClientSecond(), 1) + " snapshots/s per client, "
                     + fixed(counts.meanEntitiesInView(), 1) + " entities in view");
         }
-        out.println(count(counts.clientsConnected()) + " clients, " + count(counts.connects())
-                + " connects; the generator used " + fixed(counts.generatorCpuCores(), 2)
+        out.println(NumberFormats.clients(counts.clientsConnected()) + ", " + count(counts.connects())
+                + (counts.connects() == 1 ? " connect" : " connects") + "; the generator used "
+                + fixed(counts.generatorCpuCores(), 2)
                 + " cores, and its sockets dropped " + count(counts.socketDrops()));
     }
 }
