@@ -127,7 +127,8 @@ class PlayerFiguresTest {
         var driver = new SocketDriverOptions();
         var options = new ServerOptions();
         options.tickRate = 30;
-        TrafficConfig traffic = new TrafficConfig(20, true, new MessageSizes(64, 64), new LoadShape.Constant(), 0, 1);
+        TrafficConfig traffic =
+                new TrafficConfig(20, true, new MessageSizes(64, 64), new LoadShape.Constant(), 0, 0, 1);
 
         try (LocalServer local = LocalServer.start(game, options, 2, driver, null)) {
             var plan = new LoadPlan(

@@ -60,6 +60,9 @@ class UsageTest {
             load 127.0.0.1:7 --scenario echo --shape square  | [constant, poisson
             load 127.0.0.1:7 --scenario echo --burst-period 2s | need --shape bursts
             load 127.0.0.1:7 --scenario echo --churn 101     | at most --clients
+            load 127.0.0.1:7 --scenario echo --packet-loss 5 | not a share such as 2%
+            load 127.0.0.1:7 --scenario echo --packet-loss 100% | below 100%
+            load 127.0.0.1:7 --scenario echo --packet-loss 5% --transport tcp | needs --transport udp
             load 127.0.0.1:7 --scenario echo --closed-loop 1 --rate 5 | no --rate
             load 127.0.0.1:7 --scenario echo --threads 1000  | cores; lower it
             load 127.0.0.1:7 --scenario echo --source ::1    | both be IPv4

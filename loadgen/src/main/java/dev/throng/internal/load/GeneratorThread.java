@@ -92,7 +92,17 @@ final class GeneratorThread {
                 new MessageTracker(measurements, pauses, plan.timing().timeout().toNanos());
         long salt = plan.random(RandomStream.PAYLOADS, share.first()).nextLong();
         var payloads = new PayloadGenerator(plan.traffic().sizes(), salt, arena);
-        context = new LoadClientContext(plan, driver, clock, pauses, players, spikes, tracker, measurements, payloads);
+        context = new LoadClientContext(
+                plan,
+                driver,
+                clock,
+                pauses,
+                players,
+                spikes,
+                tracker,
+                measurements,
+                payloads,
+                plan.random(RandomStream.PACKET_LOSS, share.first()));
         factory = LoadClientFactory.of(context, firstClientId);
         int sendsMax = factory.sendsPerTurnMax();
         pacer = plan.traffic().shape() instanceof LoadShape.ClosedLoop(int inFlight)

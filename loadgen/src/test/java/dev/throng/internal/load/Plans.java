@@ -24,6 +24,7 @@ final class Plans {
     MessageSizes sizes = new MessageSizes(61, 61);
     LoadShape shape = new LoadShape.Constant();
     double churn;
+    double packetLoss;
     long seed = 1;
     Duration warmup = Duration.ofMillis(100);
     Duration duration = Duration.ofMillis(500);
@@ -40,7 +41,7 @@ final class Plans {
                 target,
                 transport,
                 clients,
-                new TrafficConfig(rate, false, sizes, shape, churn, seed),
+                new TrafficConfig(rate, false, sizes, shape, churn, packetLoss, seed),
                 new PhaseDurations(warmup, duration, timeout, null),
                 new GeneratorConfig(
                         driver, driver.supportsZeroBuffers(), true, threads, sources, shardIndex, shardCount, null));

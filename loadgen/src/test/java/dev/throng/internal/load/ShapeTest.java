@@ -45,6 +45,22 @@ class ShapeTest extends LoadSuite {
         assertThat(run.counts().lost()).isZero();
     }
 
+    /** Each bound is five standard deviations from 36%. */
+    @Test
+    void packetLossIsOfTheRoundTripAndIsRecorded() throws IOException {
+        plans.packetLoss = 0.36;
+        plans.clients = 20;
+        plans.rate = 100;
+        plans.warmup = Duration.ZERO;
+        plans.duration = Duration.ofSeconds(1);
+        plans.timeout = Duration.ofSeconds(3);
+        RunStats run = run(List::of);
+
+        assertThat(run.counts().planned()).isEqualTo(2000);
+        assertThat(run.counts().lossPercent()).isBetween(30.6, 41.4);
+        assertThat(run.settings().shape()).isEqualTo("constant, packet loss of 36.000%");
+    }
+
     @Test
     void inAStormEveryClientJoinsAgainWithinTheWindow() throws IOException {
         plans.shape = new LoadShape.Storm();

@@ -3,6 +3,7 @@ package dev.throng.internal.cli.load;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.throng.internal.base.SetupException;
+import dev.throng.internal.cli.settings.LinkValueParsers;
 import dev.throng.internal.cli.settings.ValueParsers;
 import dev.throng.internal.load.plan.LoadShape;
 import dev.throng.internal.load.plan.MessageSizes;
@@ -57,6 +58,13 @@ final class LoadTrafficOptions {
     private double churn;
 
     @Option(
+            names = "--packet-loss",
+            paramLabel = "SHARE",
+            converter = LinkValueParsers.ShareConverter.class,
+            description = "Round trips that the clients drop: 2%% is about 1%% each way. Default: 0.")
+    private double packetLoss;
+
+    @Option(
             names = "--closed-loop",
             paramLabel = "N",
             description = "For peak throughput: no schedule, but N messages in flight for each client.")
@@ -79,7 +87,8 @@ final class LoadTrafficOptions {
         }
         MessageSizes sizes = sizes();
         LoadShape chosen = inFlight == null ? shape() : new LoadShape.ClosedLoop(inFlight);
-        return new TrafficConfig(requireNonNullElse(rate, defaultRate), rate == null, sizes, chosen, churn, seed);
+        return new TrafficConfig(
+                requireNonNullElse(rate, defaultRate), rate == null, sizes, chosen, churn, packetLoss, seed);
     }
 
     private MessageSizes sizes() {

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** What the clients of one generator thread share. That thread owns it. */
@@ -27,13 +28,16 @@ public record LoadClientContext(
         SpikeDetector spikes,
         MessageTracker tracker,
         ThreadMeasurements measurements,
-        PayloadGenerator payloads) {
+        PayloadGenerator payloads,
+        RandomGenerator lossRandom) {
     TcpSocket connect(int index, InetSocketAddress server) throws IOException {
         return driver.connect(server, sourceOf(index));
     }
 
     UdpSocket dial(int index, InetSocketAddress server) throws IOException {
-        return driver.dial(server, sourceOf(index));
+        UdpSocket socket = driver.dial(server, sourceOf(index));
+        double loss = plan.traffic().packetLoss();
+        return loss == 0 ? socket : new LossyUdpSocket(socket, loss, lossRandom);
     }
 
     /** Reads the clock, and notes a pause if the last reading was long ago. */

@@ -42,6 +42,10 @@ public record LoadPlan(
                 Math.round(traffic.rate() * clients * timing.duration().toNanos() / 1e9) > 0,
                 "no message falls within --duration; raise it, --rate or --clients");
         require(traffic.churn() <= clients, "--churn must be at most --clients a second");
+        require(traffic.packetLoss() < 1, "--packet-loss must be below 100%, or no client could connect");
+        require(
+                traffic.packetLoss() == 0 || transport == LoadTransport.UDP,
+                "--packet-loss needs --transport udp, since only the kernel sees TCP's packets");
         require(
                 !(scenario instanceof LoadScenario.Bots && traffic.shape() instanceof LoadShape.ClosedLoop),
                 "--closed-loop is for echo and ping; a game takes one input a tick, however fast it answers");
@@ -59,7 +63,8 @@ public record LoadPlan(
 
     /** Returns a plan whose rate is settled. */
     public LoadPlan withRate(double rate) {
-        var settled = new TrafficConfig(rate, false, traffic.sizes(), traffic.shape(), traffic.churn(), traffic.seed());
+        var settled = new TrafficConfig(
+                rate, false, traffic.sizes(), traffic.shape(), traffic.churn(), traffic.packetLoss(), traffic.seed());
         return new LoadPlan(scenario, target, transport, clients, settled, timing, generator);
     }
 
@@ -111,6 +116,9 @@ public record LoadPlan(
 
     public RunSettings settings() {
         String churn = traffic.churn() == 0 ? "" : ", churn of " + NumberFormats.exact(traffic.churn()) + "/s";
+        String loss = traffic.packetLoss() == 0
+                ? ""
+                : ", packet loss of " + NumberFormats.percent(100 * traffic.packetLoss());
         String channel = scenario instanceof LoadScenario.Ping ping
                 ? ", on the "
                         + LoadScenario.Ping.CHANNEL_NAMES.get(ping.channel().id()) + " channel"
@@ -124,7 +132,7 @@ public record LoadPlan(
                 clients,
                 traffic.rate(),
                 scenario instanceof LoadScenario.Bots ? null : traffic.sizes().toString(),
-                traffic.shape().describe() + churn + channel,
+                traffic.shape().describe() + churn + loss + channel,
                 isClosedLoop(),
                 traffic.seed(),
                 timing.warmup().toNanos() / 1e9,

@@ -6,5 +6,6 @@ public enum RandomStream {
     PAYLOADS,
     ARRIVALS,
     CHURN,
+    PACKET_LOSS,
     CLIENT_IDS
 }
