@@ -21,6 +21,9 @@ record ResourceFootprint(double heapMib, double nativeMib, double descriptors) {
     private static final int HEAP_MIB = 1024;
     private static final Duration READ_TIMEOUT = Duration.ofSeconds(30);
 
+    /** Each reading stops the server to count its heap, so in a short run the readings decide the p99. */
+    static final int READING_COUNT = 15;
+
     static final List<String> JVM_OPTIONS =
             List.of("-Xms" + HEAP_MIB + "m", "-Xmx" + HEAP_MIB + "m", "-XX:+AlwaysPreTouch");
 
@@ -44,6 +47,10 @@ record ResourceFootprint(double heapMib, double nativeMib, double descriptors) {
     }
 
     static List<SoakCheck> judge(List<ResourceFootprint> all) {
+        if (all.size() < READING_COUNT) {
+            return List.of(new SoakCheck(
+                    false, "growth cannot be judged from " + all.size() + " of " + READING_COUNT + " readings"));
+        }
         List<SoakCheck> checks = new ArrayList<>(List.of(growthOf("live heap, MiB", all, ResourceFootprint::heapMib)));
         if (all.stream().noneMatch(each -> Double.isNaN(each.descriptors))) {
             checks.add(growthOf("native memory, MiB", all, ResourceFootprint::nativeMib));

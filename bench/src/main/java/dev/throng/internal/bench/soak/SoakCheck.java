@@ -17,9 +17,11 @@ record SoakCheck(boolean holds, String text) {
                 run.passed(),
                 String.format(
                         Locale.ROOT,
-                        "the %s run had a p99 of %.1f ms, lost %.3f%% of %,d inputs, and made %,d connections. %s",
+                        "the %s run had %s, lost %.3f%% of %,d inputs, and made %,d connections. %s",
                         name,
-                        p99Ms(run),
+                        Double.isFinite(p99Ms(run))
+                                ? String.format(Locale.ROOT, "a p99 of %.1f ms", p99Ms(run))
+                                : "too few answers for a p99",
                         run.counts().lossPercent(),
                         run.counts().planned(),
                         run.counts().connects(),
@@ -29,8 +31,12 @@ record SoakCheck(boolean holds, String text) {
                                 .collect(Collectors.joining("; "))));
     }
 
-    static SoakCheck ofLatency(RunStats quiet, RunStats hostile) {
-        double ratio = p99Ms(hostile) / p99Ms(quiet);
+    /** A p99 is infinite if it falls among the inputs that had no answer. */
+    static SoakCheck ofLatency(double quietP99Ms, double hostileP99Ms) {
+        if (!Double.isFinite(quietP99Ms) || !Double.isFinite(hostileP99Ms)) {
+            return new SoakCheck(false, "the two runs cannot be compared, since one has no p99");
+        }
+        double ratio = hostileP99Ms / quietP99Ms;
         String text = String.format(
                 Locale.ROOT, "the p99 is %.2f times the quiet run's, where %.1f is allowed", ratio, P99_RATIO_MAX);
         return new SoakCheck(ratio <= P99_RATIO_MAX, text);
@@ -51,7 +57,7 @@ record SoakCheck(boolean holds, String text) {
         return (holds ? "ok      " : "FAILED  ") + text.strip();
     }
 
-    private static double p99Ms(RunStats run) {
+    static double p99Ms(RunStats run) {
         return run.latency().valueNs(99) / 1e6;
     }
 

@@ -25,16 +25,13 @@ import java.util.function.BooleanSupplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** Runs a server, a lossy relay and two loads through that relay. The hostile clients run in this process. */
+/** Runs a server and two loads with packet loss. The hostile clients run in this process. */
 final class SoakRun implements AutoCloseable {
     /** The share of round trips that are lost, which is 5% each way. */
     private static final String LOSS = "9.75%";
 
     /** The mean length of a bot's session. */
     private static final double SESSION_SECONDS = 200;
-
-    /** Each reading stops the server for a collection, so in a short run the readings decide the p99. */
-    private static final int READING_COUNT = 15;
 
     private static final Duration START_MAX = Duration.ofMinutes(2);
 
@@ -65,20 +62,17 @@ final class SoakRun implements AutoCloseable {
         MatchResult ready = server.await("ready .*address=(\\S+):(\\d+) .*admin=(\\S+)\\s", START_MAX);
         say(ready.group().strip());
         String address = ready.group(1) + ":" + ready.group(2);
-        String relay = start("relay", "impair " + address + " --port 0 --seed 1 --loss " + LOSS)
-                .await("ready address=(\\S+) ", START_MAX)
-                .group(1);
 
-        RunStats quiet = finish(startBots("quiet", relay, address, flags.quiet));
+        RunStats quiet = finish(startBots("quiet", address, flags.quiet));
         var target = new InetSocketAddress(ready.group(1), Integer.parseInt(ready.group(2)));
         try (var hostileClients = new HostileClients(key, target, flags.clients)) {
-            ChildProcess bots = startBots("hostile", relay, address, flags.duration);
+            ChildProcess bots = startBots("hostile", address, flags.duration);
             List<ResourceFootprint> footprints = watch(server, bots);
             RunStats hostile = finish(bots);
             List<SoakCheck> checks = new ArrayList<>(List.of(
                     SoakCheck.ofRun("quiet", quiet),
                     SoakCheck.ofRun("hostile", hostile),
-                    SoakCheck.ofLatency(quiet, hostile)));
+                    SoakCheck.ofLatency(SoakCheck.p99Ms(quiet), SoakCheck.p99Ms(hostile))));
             checks.addAll(ResourceFootprint.judge(footprints));
             checks.add(hostileClients.check());
             checks.addAll(examine(server, URI.create(ready.group(3))));
@@ -103,29 +97,27 @@ final class SoakRun implements AutoCloseable {
         return processes.start("server", command, Map.of());
     }
 
-    private ChildProcess startBots(String name, String relay, String server, Duration duration) throws IOException {
+    private ChildProcess startBots(String name, String server, Duration duration) throws IOException {
         say("the " + name + " run begins, and takes "
                 + duration.plus(flags.warmup).toSeconds() + " s");
-        String load = "load " + relay + " --token-address " + server + " --scenario arena --clients " + flags.clients
+        String load = "load " + server + " --scenario arena --packet-loss " + LOSS + " --clients " + flags.clients
                 + " --rate " + flags.tickRate + " --churn " + flags.clients / SESSION_SECONDS
                 + " --warmup " + flags.warmup.toMillis() + "ms --duration " + duration.toMillis() + "ms";
-        return start(
-                name, load, "--key-file", keyFile, "--out", folder.resolve(name).toString());
-    }
-
-    private ChildProcess start(String name, String arguments, String... more) throws IOException {
         List<String> command = new ArrayList<>(ChildProcess.javaCommand(Main.class));
-        command.addAll(List.of(arguments.split(" ", -1)));
-        command.addAll(List.of(more));
+        command.addAll(List.of(load.split(" ", -1)));
+        command.addAll(
+                List.of("--key-file", keyFile, "--out", folder.resolve(name).toString()));
         return processes.start(name, command, Map.of());
     }
 
     private List<ResourceFootprint> watch(ChildProcess server, ChildProcess bots)
             throws IOException, InterruptedException {
         List<ResourceFootprint> footprints = new ArrayList<>();
-        Duration interval = flags.duration.dividedBy(READING_COUNT);
+        Duration interval = flags.duration.dividedBy(ResourceFootprint.READING_COUNT);
         long dueNs = System.nanoTime() + flags.warmup.toNanos();
-        while (footprints.size() < READING_COUNT && isStillRunningAt(dueNs, bots) && server.isAlive()) {
+        while (footprints.size() < ResourceFootprint.READING_COUNT
+                && isStillRunningAt(dueNs, bots)
+                && server.isAlive()) {
             footprints.add(ResourceFootprint.read(server, footprints.size()));
             say("at " + interval.multipliedBy(footprints.size() - 1L).toSeconds() + " s: " + footprints.getLast());
             dueNs += interval.toNanos();
