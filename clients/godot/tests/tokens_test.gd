@@ -20,7 +20,7 @@ func test_the_client_waits_for_a_server_that_has_not_started() -> void:
 	check(endings[0][0] == ThrongClient.EndCode.NO_TOKEN and "throng serve" in endings[0][1] and endings[0][2], endings)
 	check("--admin-port %d" % _mock.port in endings[0][1], endings)
 	_mock.target_port = login_port
-	_mock.listen()
+	equal(_mock.listen(), OK)
 	await until_playing(client)
 	equal(client.avatar_entity.fields.name, "Zoë")
 

@@ -1,7 +1,11 @@
 extends Node
 ## Listens on loopback. It forwards each connection to another loopback port, or else answers with `response`.
 
-var port: int = 0
+## The system hands out no port in this range, so nothing else takes ours between `stop` and `listen`.
+const FIRST_PORT: int = 26000
+const PORT_COUNT: int = 4000
+
+var port: int = FIRST_PORT + randi() % PORT_COUNT
 var target_port: int = 0
 var response: PackedByteArray = []
 var closes_after_response: bool = false
@@ -15,8 +19,8 @@ var _has_answered: bool
 
 
 func _init() -> void:
-	listen()
-	port = _listener.get_local_port()
+	while listen() == ERR_ALREADY_IN_USE:
+		port += 1
 
 
 func _process(_delta: float) -> void:
@@ -34,8 +38,8 @@ func _process(_delta: float) -> void:
 				drop()
 
 
-func listen() -> void:
-	_listener.listen(port, "127.0.0.1")
+func listen() -> Error:
+	return _listener.listen(port, "127.0.0.1")
 
 
 func stop() -> void:

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.throng.game.GameProvider;
+import dev.throng.internal.cli.local.FreePorts;
 import dev.throng.token.ServerKey;
 import dev.throng.token.TokenMinter;
 import java.io.IOException;
@@ -128,7 +129,7 @@ class CClientIT {
     @Test
     void everyChannelWorksOverTcpAfterALongLoadAndFromANewAddress() throws Exception {
         serve("ping");
-        Product relay = impair(0);
+        Product relay = impair(FreePorts.next(LOOPBACK));
         int relayPort = relay.awaitPort();
         List<Product> overTcp = new ArrayList<>();
         List<Product> overUdp = new ArrayList<>();

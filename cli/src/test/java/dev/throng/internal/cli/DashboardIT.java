@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.throng.client.ClientListener;
 import dev.throng.client.GameClient;
 import dev.throng.game.GameProvider;
+import dev.throng.internal.cli.local.FreePorts;
 import dev.throng.token.ServerKey;
 import dev.throng.token.TokenMinter;
 import java.net.InetAddress;
@@ -214,7 +215,7 @@ class DashboardIT {
 
     @Test
     void aKickThatWasBegunBeforeARestartHitsNobody() throws Exception {
-        serve("--admin-port 0");
+        serve("--admin-port " + FreePorts.next(InetAddress.getLoopbackAddress()));
         join(1, "Mallory");
         URI address = server.awaitAdmin();
         page.open(address);

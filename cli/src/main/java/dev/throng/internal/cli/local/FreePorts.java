@@ -12,10 +12,10 @@ import java.util.random.RandomGenerator;
  * once it is closed, the OS may give it to any other socket, or choose it again.
  */
 public final class FreePorts {
-    /** The range ends below Kubernetes' node ports, and below the ports that Linux, Windows and macOS choose from. */
-    private static final int FIRST = 10_000;
+    /** Above Throng's own ports, and below those that Linux, Windows and macOS choose from by default. */
+    private static final int FIRST = 18_000;
 
-    private static final int COUNT = 20_000;
+    private static final int COUNT = 7_000;
 
     /** A random start keeps two processes apart. */
     private static int lastIndex = RandomGenerator.getDefault().nextInt(COUNT);

@@ -20,13 +20,13 @@ class FreePortsTest {
             ports.add(FreePorts.next(LOOPBACK));
         }
 
-        assertThat(ports).doesNotHaveDuplicates().allMatch(port -> port > 1023 && port < 30_000);
+        assertThat(ports).doesNotHaveDuplicates().allMatch(port -> port > 17_777 && port < 32_768);
     }
 
     @Test
     void aPortInUseIsSkipped() throws IOException {
         try (var taken = new ServerSocket(FreePorts.next(LOOPBACK), 1, LOOPBACK)) {
-            for (int i = 0; i < 20_000; i++) {
+            for (int i = 0; i < 7_000; i++) {
                 assertThat(FreePorts.next(LOOPBACK)).isNotEqualTo(taken.getLocalPort());
             }
         }
