@@ -74,6 +74,27 @@ class ImpairIT {
     }
 
     @Test
+    void encryptedClientsDropPacketsWithNoRelay() throws Exception {
+        try (Product server = Product.start(NATIVE, SERVE + "ping");
+                Product load = Product.start(
+                        NATIVE,
+                        "load 127.0.0.1:" + server.awaitPort()
+                                + " --scenario ping --channel unreliable --packet-loss 15% --clients 100 --rate 10"
+                                + " --warmup 0s --duration 2s --out",
+                        folder)) {
+            assertThat(load.exitCode()).as(load.output()).isIn(ExitCode.OK, ExitCode.INVALID_RUN);
+            JsonNode summary =
+                    new ObjectMapper().readTree(folder.resolve("summary.json").toFile());
+            double loss = summary.get("lost").asDouble() / summary.get("sent").asDouble();
+
+            assertThat(loss).isGreaterThan(0.1);
+            if (load.exitCode() == ExitCode.OK) {
+                assertThat(loss).isLessThan(0.2);
+            }
+        }
+    }
+
+    @Test
     void botsLoseNoInputToSingleLossesAndOwnUpToThoseThatAGameSkips() throws Exception {
         try (Product server = Product.start(NATIVE, SERVE + "arena");
                 Product relay = impair(server, "--loss 20% --direction up --seed 1")) {

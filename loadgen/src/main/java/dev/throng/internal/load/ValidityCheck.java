@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.throng.internal.io.SocketAddressBuffer;
 import dev.throng.internal.load.plan.LoadPlan;
 import dev.throng.internal.load.plan.LoadScenario;
+import dev.throng.internal.report.model.NumberFormats;
 import dev.throng.internal.report.model.RunCounts;
 import dev.throng.internal.report.model.RunOutcome;
 import dev.throng.internal.report.model.RunValidity;
@@ -78,7 +79,7 @@ record ValidityCheck(
             failures.add("of the clients that joined during the run, " + whyNotConnected() + cause);
         }
         if (dropped > 0) {
-            failures.add(dropped + " clients lost their connection" + cause);
+            failures.add(NumberFormats.clients(dropped) + " lost their connection" + cause);
         }
         return failures;
     }

@@ -59,6 +59,7 @@ class ShapeTest extends LoadSuite {
         assertThat(run.counts().planned()).isEqualTo(2000);
         assertThat(run.counts().lossPercent()).isBetween(30.6, 41.4);
         assertThat(run.settings().shape()).isEqualTo("constant, packet loss of 36.000%");
+        assertThat(plans.make().withRate(20).traffic().packetLoss()).isEqualTo(0.36);
     }
 
     @Test

@@ -95,14 +95,15 @@ public final class DemoCommand extends SocketDriverCommand implements GameComman
                     () -> AdminOptions.endpointOf(dashboard),
                     out(),
                     interrupted);
-            RunResult result =
-                    series.run(planFor(new LoadScenario.Bots(local.minter(), bots), local.address()), 1, load.folder);
+            LoadPlan plan = planFor(new LoadScenario.Bots(local.minter(), bots), local.address());
+            RunResult result = series.run(plan, 1, load.folder);
             TextReport.print(result, out());
             ServerOutput.printDrops(server.stats(), out());
             out().println("Latency runs from an input to the first snapshot that reflects it.");
             int exitCode = load.conclude(result, out(), err());
             if (stays && !stop.isDone()) {
-                local.startBots(bots, load.transport, load.clients(), driver);
+                local.startBots(
+                        bots, plan.transport(), plan.clients(), plan.traffic().packetLoss(), driver);
                 out().println("The bots play on at " + ServerOutput.urlOf(dashboard) + " until Ctrl-C.");
                 CompletableFuture.anyOf(stop, server.failure()).join();
             }

@@ -82,7 +82,7 @@ public final class PlayCommand extends SocketDriverCommand {
         try (LocalServer local =
                 LocalServer.start(GameLoader.find("arena"), new ServerOptions(), botCount + 1, driver, null)) {
             if (botCount > 0) {
-                local.startBots(BotLoader.findBots("arena"), LoadTransport.UDP, botCount, driver);
+                local.startBots(BotLoader.findBots("arena"), LoadTransport.UDP, botCount, /* packetLoss= */ 0, driver);
             }
             return fly(local.minter(), name);
         }

@@ -59,7 +59,7 @@ final class DisCommand extends LanCommand {
         var driver = new SocketDriverOptions();
         try (LocalServer local = LocalServer.start(
                 range, new ServerOptions(), ValueParsers.inRange("--bots", botCount, 1, 1000), driver, null)) {
-            local.startBots(new TankBots(), LoadTransport.UDP, botCount, driver);
+            local.startBots(new TankBots(), LoadTransport.UDP, botCount, /* packetLoss= */ 0, driver);
             repeat(_ -> Thread.sleep(50), () -> describe(range.tally()));
         }
     }

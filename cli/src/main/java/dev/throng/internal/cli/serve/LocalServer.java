@@ -67,13 +67,14 @@ public record LocalServer(ServerConfig config, Server server, TokenMinter minter
     }
 
     /** The bots play, unmeasured, until the process ends. */
-    public void startBots(BotProvider bots, LoadTransport transport, int count, SocketDriverOptions driver) {
+    public void startBots(
+            BotProvider bots, LoadTransport transport, int count, double packetLoss, SocketDriverOptions driver) {
         var plan = new LoadPlan(
                 new LoadScenario.Bots(minter, bots),
                 address(),
                 transport,
                 count,
-                TrafficConfig.constant(config.tickRate()),
+                TrafficConfig.constant(config.tickRate()).withPacketLoss(packetLoss),
                 new PhaseDurations(Duration.ofDays(30), Duration.ofSeconds(1), Duration.ofSeconds(2), null),
                 driver.toSingleGenerator());
         Thread.ofPlatform().name("throng-bots").daemon().start(() -> LoadRun.drive(plan));

@@ -19,4 +19,8 @@ public record TrafficConfig(
     public static TrafficConfig constant(double rate) {
         return new TrafficConfig(rate, false, new MessageSizes(64, 64), new LoadShape.Constant(), 0, 0, 1);
     }
+
+    public TrafficConfig withPacketLoss(double share) {
+        return new TrafficConfig(rate, isRateDefault, sizes, shape, churn, share, seed);
+    }
 }
