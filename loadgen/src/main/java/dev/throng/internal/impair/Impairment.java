@@ -22,6 +22,11 @@ public record Impairment(
         long bitsPerSecond,
         Duration queue,
         ImpairedDirection direction) {
+    /** A round trip is spared only if both directions are, so half of the share for each would be too little. */
+    public static double shareEachWay(double roundTripShare) {
+        return 1 - Math.sqrt(1 - roundTripShare);
+    }
+
     /** The share of round trips that fail, singly or in bursts. A full queue loses more. */
     public double totalLoss() {
         return 1 - (1 - loss) * (1 - burst);
@@ -51,8 +56,7 @@ public record Impairment(
         return way;
     }
 
-    /** A round trip is spared only if both directions are, so half of the share for each would be too little. */
     private double oneWayShare(double share) {
-        return direction == ImpairedDirection.BOTH ? 1 - Math.sqrt(1 - share) : share;
+        return direction == ImpairedDirection.BOTH ? shareEachWay(share) : share;
     }
 }

@@ -1,5 +1,6 @@
 package dev.throng.internal.load.client;
 
+import dev.throng.internal.impair.Impairment;
 import dev.throng.internal.io.DatagramRoute;
 import dev.throng.internal.io.UdpHandler;
 import dev.throng.internal.io.UdpSocket;
@@ -15,7 +16,7 @@ final class LossyUdpSocket implements UdpSocket {
 
     LossyUdpSocket(UdpSocket socket, double roundTripLoss, RandomGenerator random) {
         this.socket = socket;
-        oneWayLoss = 1 - Math.sqrt(1 - roundTripLoss);
+        oneWayLoss = Impairment.shareEachWay(roundTripLoss);
         this.random = random;
     }
 
