@@ -3,7 +3,6 @@ package dev.throng.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -50,8 +49,7 @@ class ArmIT {
         try (Product bot = Product.start(Product.NATIVE, load, out)) {
             bot.exitCode();
             assertThat(out.resolve("summary.json")).as(bot.output()).exists();
-            JsonNode summary =
-                    new ObjectMapper().readTree(out.resolve("summary.json").toFile());
+            JsonNode summary = Product.readSummary(out);
             assertThat(summary.get("received").asInt()).as(bot.output()).isPositive();
         }
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,8 +33,7 @@ class GameSettingsIT {
 
             assertThat(demo.output()).doesNotContain("hunter2");
         }
-        JsonNode summary =
-                new ObjectMapper().readTree(results.resolve("summary.json").toFile());
+        JsonNode summary = Product.readSummary(results);
 
         assertThat(summary.at("/server/settings/preset").asText()).isEqualTo("forest");
         assertThat(summary.at("/server/settings/game.trees").asText()).isEqualTo("12");

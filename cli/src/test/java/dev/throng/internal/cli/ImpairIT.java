@@ -4,7 +4,6 @@ import static dev.throng.internal.cli.Product.NATIVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.throng.internal.cli.command.ExitCode;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -36,8 +35,7 @@ class ImpairIT {
                                 + " --scenario echo --clients 100 --rate 25 --warmup 500ms --duration 1.6s --timeout 500ms --out",
                         folder)) {
             assertThat(load.exitCode()).as(load.output()).isIn(ExitCode.OK, ExitCode.INVALID_RUN);
-            JsonNode summary =
-                    new ObjectMapper().readTree(folder.resolve("summary.json").toFile());
+            JsonNode summary = Product.readSummary(folder);
             double p50Ms = summary.at("/latency_us/p50").asDouble() / 1000;
             double loss = summary.get("lost").asDouble() / summary.get("sent").asDouble();
             System.out.printf("50 ms and 2%% read as %.2f ms and %.2f%%%n", p50Ms, 100 * loss);
@@ -83,8 +81,7 @@ class ImpairIT {
                                 + " --warmup 0s --duration 2s --out",
                         folder)) {
             assertThat(load.exitCode()).as(load.output()).isIn(ExitCode.OK, ExitCode.INVALID_RUN);
-            JsonNode summary =
-                    new ObjectMapper().readTree(folder.resolve("summary.json").toFile());
+            JsonNode summary = Product.readSummary(folder);
             double loss = summary.get("lost").asDouble() / summary.get("sent").asDouble();
 
             assertThat(loss).isGreaterThan(0.1);
@@ -114,11 +111,7 @@ class ImpairIT {
                     1,
                     60,
                     folder);
-            assertThat(new ObjectMapper()
-                            .readTree(folder.resolve("summary.json").toFile())
-                            .get("skipped")
-                            .asInt())
-                    .isGreaterThan(20);
+            assertThat(Product.readSummary(folder).get("skipped").asInt()).isGreaterThan(20);
         }
     }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.throng.internal.cli.command.ExitCode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,8 +30,7 @@ class InstrumentIT {
     Path folder;
 
     private JsonNode summary(String name) throws IOException {
-        return new ObjectMapper()
-                .readTree(folder.resolve(name).resolve("summary.json").toFile());
+        return Product.readSummary(folder.resolve(name));
     }
 
     /** Two shards that shared a client id would replace each other's players, and fail. */

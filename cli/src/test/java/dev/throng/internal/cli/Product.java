@@ -98,8 +98,7 @@ public final class Product implements AutoCloseable {
         try (Product load =
                 start(environment, command + channel + " --clients " + clients + " --timeout 20s --out", folder)) {
             assertThat(load.exitCode()).as(load.output()).isIn(ExitCode.OK, ExitCode.INVALID_RUN);
-            JsonNode summary =
-                    new ObjectMapper().readTree(folder.resolve("summary.json").toFile());
+            JsonNode summary = readSummary(folder);
             int skipped = summary.get("skipped").asInt();
             int sent = expectedCount - summary.at("/generator_pauses/withheld").asInt();
             assertThat(Stream.of("clients_connected", "sent", "received", "lost")
@@ -109,6 +108,10 @@ public final class Product implements AutoCloseable {
             assertThat(summary.get("valid").asBoolean()).isEqualTo(load.exitCode() == ExitCode.OK);
             return summary;
         }
+    }
+
+    static JsonNode readSummary(Path results) throws IOException {
+        return new ObjectMapper().readTree(results.resolve("summary.json").toFile());
     }
 
     public static List<String> codeBlocks(String page) throws IOException {

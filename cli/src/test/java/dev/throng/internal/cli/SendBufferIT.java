@@ -6,7 +6,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.throng.internal.cli.command.ExitCode;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -75,8 +74,7 @@ class SendBufferIT {
             assertThat(generator.exitCode()).as(generator.output()).isIn(ExitCode.OK, ExitCode.INVALID_RUN);
         }
         String after = metrics(near);
-        JsonNode summary =
-                new ObjectMapper().readTree(out.resolve("summary.json").toFile());
+        JsonNode summary = Product.readSummary(out);
 
         assertThat(valueOf(delayed, after)).as(delayed).isGreaterThan(valueOf(delayed, before));
         assertThat(valueOf(failed, after)).as(failed).isEqualTo(valueOf(failed, before));

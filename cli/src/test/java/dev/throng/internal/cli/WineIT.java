@@ -5,7 +5,6 @@ import static dev.throng.internal.cli.Product.WINE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.throng.internal.cli.command.ExitCode;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
@@ -87,8 +86,7 @@ class WineIT {
                     Product.start(NATIVE, load + " --warmup 1s --duration 2s --timeout 20s --out", folder)) {
                 assertThat(bots.exitCode()).as(bots.output()).isIn(ExitCode.OK, ExitCode.INVALID_RUN);
             }
-            JsonNode summary =
-                    new ObjectMapper().readTree(folder.resolve("summary.json").toFile());
+            JsonNode summary = Product.readSummary(folder);
             assertThat(summary.get("clients_connected").asInt()).isEqualTo(5);
             assertThat(summary.get("received").asInt()).isPositive();
 
